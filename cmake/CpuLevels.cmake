@@ -1,0 +1,34 @@
+# The CPU levels and their flags. src/backends/cpu/runtime/processor.cpp checks for the same features.
+set(lux_levels portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+  list(APPEND lux_levels avx2 avx512)
+endif()
+set(lux_flags_portable)
+set(lux_flags_avx2 -mavx2 -mfma -mf16c -mbmi -mbmi2 -madx -mtune=skylake)
+set(lux_flags_avx512 ${lux_flags_avx2} -mavx512f -mavx512cd -mavx512bw -mavx512dq -mavx512vl -mavx512ifma
+                     -mprefer-vector-width=512)
+
+# Compiles the sources for `level`, and sets `result` to objects that can be linked with any other level's.
+#
+# Each level instantiates the same templates, ours, Eigen's and the standard library's, and a linker would keep
+# one level's copy for all. So a tuned level's objects are merged into one, in which only the symbols that match
+# the pattern `exported` stay global.
+function(lux_level_objects result name level exported)
+  add_library(${name} OBJECT ${ARGN})
+  target_link_libraries(${name} PRIVATE lux_internal)
+  target_compile_definitions(${name} PRIVATE LUX_LEVEL=${level} HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES
+                                             HWY_HEADER_ONLY NDEBUG)
+  target_compile_options(${name} PRIVATE ${lux_flags_${level}} -fno-lto $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
+  if(level STREQUAL "portable")
+    set(${result} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
+    return()
+  endif()
+  set(sealed ${CMAKE_CURRENT_BINARY_DIR}/${name}.o)
+  add_custom_command(
+    OUTPUT ${sealed}
+    COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o ${sealed}.open $<TARGET_OBJECTS:${name}>
+    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=${exported} ${sealed}.open ${sealed}
+    DEPENDS ${name} $<TARGET_OBJECTS:${name}>
+    COMMAND_EXPAND_LISTS VERBATIM)
+  set(${result} ${sealed} PARENT_SCOPE)
+endfunction()

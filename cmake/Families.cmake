@@ -1,0 +1,36 @@
+# A family's sources are <family>.* and <family>/* in each layer.
+if(LUX_FAMILIES STREQUAL "all")
+  set(lux_families ${LUX_ALL_FAMILIES})
+else()
+  string(REGEX REPLACE "[ ,]+" ";" lux_families "${LUX_FAMILIES}")
+endif()
+foreach(family IN LISTS lux_families)
+  if(NOT family IN_LIST LUX_ALL_FAMILIES)
+    message(FATAL_ERROR "LUX_FAMILIES names '${family}', which is not one of: ${LUX_ALL_FAMILIES}")
+  endif()
+endforeach()
+
+# The macros behind LUX_FAMILY_TABLES in src/backends/entry.hpp.
+set(lux_family_tables)
+foreach(family IN LISTS LUX_ALL_FAMILIES)
+  string(TOUPPER ${family} name)
+  if(family IN_LIST lux_families)
+    list(APPEND lux_family_tables "LUX_${name}_TABLE=&${family}_ops")
+  else()
+    list(APPEND lux_family_tables "LUX_${name}_TABLE=nullptr")
+  endif()
+endforeach()
+
+# Sets `result` to the sources in `directory` of the chosen families, and of any further names given.
+function(lux_family_sources result directory)
+  set(patterns)
+  foreach(name IN LISTS lux_families ARGN)
+    list(APPEND patterns ${directory}/${name}.cpp ${directory}/${name}.cu ${directory}/${name}/*.cpp
+         ${directory}/${name}/*.cu)
+  endforeach()
+  set(sources)
+  if(patterns)
+    file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  endif()
+  set(${result} ${sources} PARENT_SCOPE)
+endfunction()

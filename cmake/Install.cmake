@@ -1,0 +1,25 @@
+include(CMakePackageConfigHelpers)
+
+install(TARGETS luxgpu_core luxgpu_core_static EXPORT luxgpu)
+install(DIRECTORY include/lux TYPE INCLUDE)
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+if(TARGET luxgpu_backend_cuda)
+  install(TARGETS luxgpu_backend_cuda LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+endif()
+if(TARGET luxgpu_cli)
+  file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_target_properties(luxgpu_cli PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib})
+  install(TARGETS luxgpu_cli)
+endif()
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/luxgpu)
+install(EXPORT luxgpu NAMESPACE lux:: FILE luxgpuTargets.cmake DESTINATION ${package_dir})
+write_basic_package_version_file(${PROJECT_BINARY_DIR}/luxgpuConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES cmake/luxgpuConfig.cmake ${PROJECT_BINARY_DIR}/luxgpuConfigVersion.cmake DESTINATION ${package_dir})
+
+# The paths are relative to the .pc file, so an installation can be moved.
+file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+foreach(name luxgpu lux-gpu)
+  configure_file(cmake/luxgpu.pc.in ${PROJECT_BINARY_DIR}/${name}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()

@@ -1,0 +1,7 @@
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+include(${CMAKE_CURRENT_LIST_DIR}/luxgpuTargets.cmake)
+if(NOT TARGET lux::gpu)
+  add_library(lux::gpu INTERFACE IMPORTED)
+  target_link_libraries(lux::gpu INTERFACE lux::luxgpu_core)
+endif()

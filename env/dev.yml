@@ -1,0 +1,12 @@
+# Tests, their oracles and the linters.
+channels: [conda-forge, nodefaults]
+dependencies:
+  - clang-format=22.1.0
+  - clang-tools=22.1.0
+  - gtest=1.14.0
+  - libsecp256k1=0.7.1
+  - libvulkan-loader=1.4.357.0
+  - mesa-lavapipe=26.2.3
+  - openssl=3.6
+  - wgpu-native=27.0.4.0
+  - webgpu-headers=0.0.0.2024.11.12.bac5208

@@ -1,0 +1,310 @@
+/**
+ * @file
+ * Lux GPU: blockchain cryptography and tensors on the CPU and on GPUs.
+ *
+ * Rules for every call:
+ * - Integer and cryptographic results are the same bytes on every backend, CPU level and batch size.
+ * - A bad argument gives LUX_ERROR_INVALID_ARGUMENT or NULL, leaves the outputs as they were, and sets a
+ *   message for lux_gpu_error(). The library never aborts, prints or lets an exception out.
+ * - In a batch of verdicts a bad item is false, and the call returns LUX_OK. A call that fails sets all its
+ *   verdicts to false, if their pointer and count are usable.
+ * - An empty batch returns LUX_OK and accepts NULL pointers.
+ * - Byte buffers need no alignment. An output may be the same buffer as an input of its type and size.
+ * - Calls on host buffers return with their result written. Tensor calls may queue; reading a result waits.
+ * - A context may be used from many threads at once.
+ */
+#ifndef LUX_GPU_H
+#define LUX_GPU_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define LUX_GPU_VERSION_MAJOR 0
+#define LUX_GPU_VERSION_MINOR 2
+#define LUX_GPU_VERSION_PATCH 0
+
+#if defined(__GNUC__)
+#define LUX_API __attribute__((visibility("default")))
+#else
+#define LUX_API
+#endif
+
+/* C lets a caller pass any int as an enum. A fixed type makes that defined in C++ too, so it can be refused.
+ */
+#ifdef __cplusplus
+#define LUX_ENUM_BASE : int
+#else
+#define LUX_ENUM_BASE
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** A context: a backend, one of its devices, and a stream of its own. */
+typedef struct LuxGPU LuxGPU;
+/** A dense, row-major, immutable array of 1 to 8 dimensions, each at least 1. */
+typedef struct LuxTensor LuxTensor;
+/** An ordered queue of device work. */
+typedef struct LuxStream LuxStream;
+/** A point in a stream, to wait for or to time. */
+typedef struct LuxEvent LuxEvent;
+
+typedef enum LuxBackend LUX_ENUM_BASE {
+  /** The first of CUDA, Metal, WebGPU and CPU that is available, or the one that the environment variable
+      LUX_GPU_BACKEND names. Without that variable, a host-buffer call runs on the CPU when that is faster. */
+  LUX_BACKEND_AUTO = 0,
+  LUX_BACKEND_CPU = 1,
+  LUX_BACKEND_METAL = 2,
+  LUX_BACKEND_CUDA = 3,
+  LUX_BACKEND_DAWN = 4, /**< WebGPU. */
+} LuxBackend;
+
+typedef enum LuxDtype LUX_ENUM_BASE {
+  LUX_FLOAT32 = 0,
+  LUX_FLOAT16 = 1,
+  LUX_BFLOAT16 = 2,
+  LUX_INT32 = 3,
+  LUX_INT64 = 4,
+  LUX_UINT32 = 5,
+  LUX_UINT64 = 6,
+  LUX_BOOL = 7, /**< One byte, 0 or 1. */
+} LuxDtype;
+
+typedef enum LuxError LUX_ENUM_BASE {
+  LUX_OK = 0,
+  LUX_ERROR_INVALID_ARGUMENT = 1,
+  LUX_ERROR_OUT_OF_MEMORY = 2,
+  LUX_ERROR_BACKEND_NOT_AVAILABLE = 3,
+  LUX_ERROR_DEVICE_NOT_FOUND = 4,
+  LUX_ERROR_KERNEL_FAILED = 5,
+  LUX_ERROR_NOT_SUPPORTED = 6, /**< The named backend lacks the call; it never falls back to the CPU. */
+} LuxError;
+
+typedef enum LuxCurve LUX_ENUM_BASE {
+  LUX_CURVE_BLS12_381 = 0,
+  LUX_CURVE_BN254 = 1,
+  LUX_CURVE_SECP256K1 = 2,
+  LUX_CURVE_ED25519 = 3,
+} LuxCurve;
+
+/** A device's description. The strings live as long as the process. */
+typedef struct LuxDeviceInfo {
+  LuxBackend backend;
+  int index;
+  const char* name;
+  const char* vendor;
+  uint64_t memory_total;     /**< Bytes. */
+  uint64_t memory_available; /**< Bytes free at the time of the query. */
+  bool is_discrete;
+  bool is_unified_memory;
+  int compute_units; /**< Multiprocessors of a GPU; usable hardware threads of the CPU. */
+  int max_workgroup_size;
+} LuxDeviceInfo;
+
+/** One secp256k1 signature and the digest that it signs: 128 bytes, values big-endian, padding ignored. */
+typedef struct LuxEcrecoverInput {
+  uint8_t r[32];
+  uint8_t s[32];
+  uint8_t
+      v; /**< 0, 1, 27, 28, or an EIP-155 value from 35 to 255. For chain ids above 109 pass the parity. */
+  uint8_t _pad[3];
+  uint8_t msg_hash[32];
+  uint8_t _pad2[28];
+} LuxEcrecoverInput;
+
+/** A signer's Ethereum address: 32 bytes, all zero for an invalid signature. */
+typedef struct LuxEcrecoverOutput {
+  uint8_t address[20];
+  uint8_t valid; /**< 1 or 0. */
+  uint8_t _pad[11];
+} LuxEcrecoverOutput;
+
+/** An element of the BN254 scalar field: little-endian limbs, not in Montgomery form. */
+typedef struct LuxFr256 {
+  uint64_t limbs[4];
+} LuxFr256;
+
+/** @name Contexts
+ * @{ */
+
+/** Creates a context on LUX_BACKEND_AUTO. NULL on failure; lux_gpu_error(NULL) says why. */
+LUX_API LuxGPU* lux_gpu_create(void);
+/** Creates a context on the first device of `backend`. NULL if that backend is absent. */
+LUX_API LuxGPU* lux_gpu_create_with_backend(LuxBackend backend);
+/** Creates a context on one device of `backend`. NULL if the backend or the device is absent. */
+LUX_API LuxGPU* lux_gpu_create_with_device(LuxBackend backend, int device_index);
+/** Destroys a context. Its tensors, buffers, streams and events stay valid. NULL does nothing. */
+LUX_API void lux_gpu_destroy(LuxGPU* gpu);
+/** The context's backend: for AUTO the one that was picked. LUX_BACKEND_AUTO if `gpu` is NULL. */
+LUX_API LuxBackend lux_gpu_backend(LuxGPU* gpu);
+/** The name of the context's backend, or "unknown" if `gpu` is NULL. */
+LUX_API const char* lux_gpu_backend_name(LuxGPU* gpu);
+/** Moves the context to the first device of `backend`; on its present backend it keeps its device. An absent
+    backend gives LUX_ERROR_BACKEND_NOT_AVAILABLE and changes nothing. */
+LUX_API LuxError lux_gpu_set_backend(LuxGPU* gpu, LuxBackend backend);
+/** Describes the context's device. */
+LUX_API LuxError lux_gpu_device_info(LuxGPU* gpu, LuxDeviceInfo* info);
+/** Waits for the work queued on the context's own stream and on the streams made from it. */
+LUX_API LuxError lux_gpu_sync(LuxGPU* gpu);
+/** The calling thread's last message, or "". With NULL: why this thread's last create, or a later call that
+    takes no context, failed. The text is valid until the thread's next call. */
+LUX_API const char* lux_gpu_error(LuxGPU* gpu);
+
+/** @}
+ * @name Backends and devices
+ * @{ */
+
+/** The number of available backends, the CPU included. */
+LUX_API int lux_backend_count(void);
+/** Whether `backend` loads and has a device. False for LUX_BACKEND_AUTO. */
+LUX_API bool lux_backend_available(LuxBackend backend);
+/** "auto", "cpu", "metal", "cuda" or "webgpu"; "unknown" for any other value. */
+LUX_API const char* lux_backend_name(LuxBackend backend);
+/** The number of devices of `backend`, or of the one that AUTO picks; 0 if it is absent. */
+LUX_API int lux_device_count(LuxBackend backend);
+/** Describes a device. On failure lux_gpu_error(NULL) says why the backend or the device is absent. */
+LUX_API LuxError lux_device_info(LuxBackend backend, int index, LuxDeviceInfo* info);
+
+/** @}
+ * @name Tensors
+ * An operation returns a new tensor for the caller to destroy, or NULL with a message. Operands have one
+ * type, which the result shares. "Numeric" is any type but LUX_BOOL. Integers wrap; 16-bit floats accumulate
+ * in float32; NaN propagates, through max, min and relu too. An operand of another backend is copied over.
+ * @{ */
+
+/** A tensor of zeros, of any type. */
+LUX_API LuxTensor* lux_tensor_zeros(LuxGPU* gpu, const int64_t* shape, int ndim, LuxDtype dtype);
+/** A tensor of ones, of any type. */
+LUX_API LuxTensor* lux_tensor_ones(LuxGPU* gpu, const int64_t* shape, int ndim, LuxDtype dtype);
+/** A tensor filled with `value`, converted as by lux_tensor_cast(). */
+LUX_API LuxTensor* lux_tensor_full(LuxGPU* gpu, const int64_t* shape, int ndim, LuxDtype dtype, double value);
+/** A copy of row-major host data, which is free for reuse when the call returns. */
+LUX_API LuxTensor* lux_tensor_from_data(LuxGPU* gpu, const void* data, const int64_t* shape, int ndim,
+                                        LuxDtype dtype);
+/** Destroys a tensor, before or after its context. NULL does nothing. */
+LUX_API void lux_tensor_destroy(LuxTensor* tensor);
+/** The number of dimensions; 0 for NULL. */
+LUX_API int lux_tensor_ndim(LuxTensor* tensor);
+/** The length of dimension `dim`, counted from 0; 0 for a missing dimension. */
+LUX_API int64_t lux_tensor_shape(LuxTensor* tensor, int dim);
+/** The number of elements; 0 for NULL. */
+LUX_API int64_t lux_tensor_size(LuxTensor* tensor);
+/** The element type; LUX_FLOAT32 for NULL. */
+LUX_API LuxDtype lux_tensor_dtype(LuxTensor* tensor);
+/** Waits for the tensor and copies it to `data`, which holds `size` bytes: at least as many as needed. */
+LUX_API LuxError lux_tensor_to_host(LuxTensor* tensor, void* data, size_t size);
+
+/** a + b: numeric, with NumPy broadcasting. */
+LUX_API LuxTensor* lux_tensor_add(LuxGPU* gpu, LuxTensor* a, LuxTensor* b);
+/** a - b: numeric, with NumPy broadcasting. */
+LUX_API LuxTensor* lux_tensor_sub(LuxGPU* gpu, LuxTensor* a, LuxTensor* b);
+/** a * b: numeric, with NumPy broadcasting. */
+LUX_API LuxTensor* lux_tensor_mul(LuxGPU* gpu, LuxTensor* a, LuxTensor* b);
+/** a / b: numeric, with NumPy broadcasting. Integer division truncates, and x / 0 is 0. */
+LUX_API LuxTensor* lux_tensor_div(LuxGPU* gpu, LuxTensor* a, LuxTensor* b);
+/** [..., M, K] times [..., K, N]: numeric; the leading dimensions broadcast. float32 is never plain TF32. */
+LUX_API LuxTensor* lux_tensor_matmul(LuxGPU* gpu, LuxTensor* a, LuxTensor* b);
+
+/** -t: numeric. */
+LUX_API LuxTensor* lux_tensor_neg(LuxGPU* gpu, LuxTensor* t);
+/** e^t: floats. */
+LUX_API LuxTensor* lux_tensor_exp(LuxGPU* gpu, LuxTensor* t);
+/** The natural logarithm: floats. */
+LUX_API LuxTensor* lux_tensor_log(LuxGPU* gpu, LuxTensor* t);
+/** The square root: floats. */
+LUX_API LuxTensor* lux_tensor_sqrt(LuxGPU* gpu, LuxTensor* t);
+/** |t|: numeric. */
+LUX_API LuxTensor* lux_tensor_abs(LuxGPU* gpu, LuxTensor* t);
+/** The hyperbolic tangent: floats. */
+LUX_API LuxTensor* lux_tensor_tanh(LuxGPU* gpu, LuxTensor* t);
+/** 1 / (1 + e^-t): floats. */
+LUX_API LuxTensor* lux_tensor_sigmoid(LuxGPU* gpu, LuxTensor* t);
+/** max(t, 0): numeric. */
+LUX_API LuxTensor* lux_tensor_relu(LuxGPU* gpu, LuxTensor* t);
+/** t / 2 * (1 + tanh(sqrt(2 / pi) * (t + 0.044715 t^3))): floats. */
+LUX_API LuxTensor* lux_tensor_gelu(LuxGPU* gpu, LuxTensor* t);
+
+/** The sum of all elements: numeric; pairwise or better, and the same from run to run. NaN on error. */
+LUX_API float lux_tensor_reduce_sum(LuxGPU* gpu, LuxTensor* t);
+/** The largest element: numeric. NaN on error. */
+LUX_API float lux_tensor_reduce_max(LuxGPU* gpu, LuxTensor* t);
+/** The smallest element: numeric. NaN on error. */
+LUX_API float lux_tensor_reduce_min(LuxGPU* gpu, LuxTensor* t);
+/** The mean of all elements: numeric. NaN on error. */
+LUX_API float lux_tensor_reduce_mean(LuxGPU* gpu, LuxTensor* t);
+
+/** Sums over `axes` and drops them: numeric. Negative axes count from the end; `naxes` 0 means all; a full
+    reduction has shape [1]; a repeated or missing axis is an error. */
+LUX_API LuxTensor* lux_tensor_sum(LuxGPU* gpu, LuxTensor* t, const int* axes, int naxes);
+/** The mean over `axes`, which are as in lux_tensor_sum(): floats. */
+LUX_API LuxTensor* lux_tensor_mean(LuxGPU* gpu, LuxTensor* t, const int* axes, int naxes);
+/** The maximum over `axes`, which are as in lux_tensor_sum(): numeric. */
+LUX_API LuxTensor* lux_tensor_max(LuxGPU* gpu, LuxTensor* t, const int* axes, int naxes);
+/** The minimum over `axes`, which are as in lux_tensor_sum(): numeric. */
+LUX_API LuxTensor* lux_tensor_min(LuxGPU* gpu, LuxTensor* t, const int* axes, int naxes);
+
+/** Softmax along `axis`, which may be negative: floats. -inf gives 0; a row of only -inf gives NaN. */
+LUX_API LuxTensor* lux_tensor_softmax(LuxGPU* gpu, LuxTensor* t, int axis);
+/** The logarithm of the softmax along `axis`, computed without underflow: floats. */
+LUX_API LuxTensor* lux_tensor_log_softmax(LuxGPU* gpu, LuxTensor* t, int axis);
+/** (t - mean) / sqrt(variance + eps) * gamma + beta over the last axis, with the biased variance: floats.
+    `gamma` and `beta` have that axis's length, and each may be NULL. */
+LUX_API LuxTensor* lux_tensor_layer_norm(LuxGPU* gpu, LuxTensor* t, LuxTensor* gamma, LuxTensor* beta,
+                                         float eps);
+/** t / sqrt(mean(t^2) + eps) * weight over the last axis: floats. `weight` may be NULL. */
+LUX_API LuxTensor* lux_tensor_rms_norm(LuxGPU* gpu, LuxTensor* t, LuxTensor* weight, float eps);
+/** Reverses all axes: any type. */
+LUX_API LuxTensor* lux_tensor_transpose(LuxGPU* gpu, LuxTensor* t);
+/** A copy on the context's backend: any type. */
+LUX_API LuxTensor* lux_tensor_copy(LuxGPU* gpu, LuxTensor* t);
+
+/** @}
+ * @name Hashes and ecrecover
+ * @{ */
+
+/** Unkeyed BLAKE3 of `num_hashes` messages that lie end to end in `inputs`; 32 bytes each to `outputs`. */
+LUX_API LuxError lux_blake3_hash(LuxGPU* gpu, const uint8_t* inputs, uint8_t* outputs,
+                                 const size_t* input_lens, size_t num_hashes);
+/** Ethereum's Keccak-256 (padding 0x01, not SHA-3's) of `num_inputs` messages that lie end to end in
+   `inputs`; 32 bytes each to `outputs`. */
+LUX_API LuxError lux_gpu_keccak256_batch(LuxGPU* gpu, const uint8_t* inputs, uint8_t* outputs,
+                                         const size_t* input_lens, size_t num_inputs);
+/** Recovers each signer's address. r and s lie in [1, n - 1]; high s is accepted, as the EVM's precompile
+   does. An EVM first checks that its v is 27 or 28. For transactions, see lux_ecrecover() in
+   lux/gpu/signature.h. */
+LUX_API LuxError lux_gpu_ecrecover_batch(LuxGPU* gpu, const LuxEcrecoverInput* signatures,
+                                         LuxEcrecoverOutput* addresses, size_t num_signatures);
+
+/** @}
+ * @name Streams and events
+ * Each belongs to the device that its context had when it was made. On the CPU, work is done when its call
+ * returns, and an event holds the time at which it was recorded.
+ * @{ */
+
+/** Creates a stream. NULL on failure. */
+LUX_API LuxStream* lux_stream_create(LuxGPU* gpu);
+/** Waits for a stream's work and destroys it. NULL does nothing. */
+LUX_API void lux_stream_destroy(LuxStream* stream);
+/** Waits for the work queued on `stream`. */
+LUX_API LuxError lux_stream_sync(LuxStream* stream);
+/** Creates an unrecorded event. NULL on failure. */
+LUX_API LuxEvent* lux_event_create(LuxGPU* gpu);
+/** Destroys an event. NULL does nothing. */
+LUX_API void lux_event_destroy(LuxEvent* event);
+/** Marks the present end of `stream`, or with NULL of the context's own stream. */
+LUX_API LuxError lux_event_record(LuxEvent* event, LuxStream* stream);
+/** Makes later work on `stream` wait for `event`; with NULL the calling thread waits. An unrecorded event is
+    invalid. */
+LUX_API LuxError lux_event_wait(LuxEvent* event, LuxStream* stream);
+/** Waits for both events and gives the milliseconds between them; 0 if either is unrecorded or on error. */
+LUX_API float lux_event_elapsed(LuxEvent* start, LuxEvent* end);
+
+/** @} */
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

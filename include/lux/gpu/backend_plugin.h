@@ -1,0 +1,66 @@
+/**
+ * @file
+ * The ABI between the core and a backend. Applications do not need it.
+ *
+ * A plugin exports lux_gpu_backend_init() and nothing else. Every table starts with its own size and only
+ * ever grows at its end; any other change raises LUX_BACKEND_ABI. An entry that fails passes its reason to
+ * LuxHostServices::set_error, on the calling thread, and returns the code. No exception crosses the ABI.
+ * The core has checked every argument that it can see, and passes no empty batch. Entries are called from
+ * many threads at once, also with one queue.
+ */
+#ifndef LUX_GPU_BACKEND_PLUGIN_H
+#define LUX_GPU_BACKEND_PLUGIN_H
+
+#include <lux/gpu/plugin/hash.h>
+#include <lux/gpu/plugin/runtime.h>
+#include <lux/gpu/plugin/signature.h>
+#include <lux/gpu/plugin/tensor.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define LUX_BACKEND_ABI 1u
+
+/** What the core lends to a backend. */
+typedef struct LuxHostServices {
+  size_t size;
+  uint32_t abi;
+  /** Copies the reason for the calling thread's failure. */
+  void (*set_error)(const char* message);
+  /** The caller's cap on host threads. */
+  size_t (*thread_count)(void);
+  /** Runs task(state, i) for each i below `count` on the core's threads and the caller's, and waits. */
+  void (*parallel_for)(size_t count, void (*task)(void* state, size_t index), void* state);
+} LuxHostServices;
+
+/** The units in which a backend declares support. */
+typedef enum LuxOperation LUX_ENUM_BASE {
+  LUX_OP_TENSOR = 0,
+  LUX_OP_KECCAK256 = 1,
+  LUX_OP_BLAKE3 = 2,
+  LUX_OP_SHA256 = 3,
+  LUX_OP_ECRECOVER = 4,
+} LuxOperation;
+
+/** A backend. The table of a family that it lacks is NULL. */
+typedef struct LuxBackendPlugin {
+  size_t size;
+  uint32_t abi; /**< LUX_BACKEND_ABI. This field and `size` keep their places in every ABI. */
+  LuxBackend backend;
+  /** True only if the family's table is there and has the operation's entries. */
+  bool (*supports)(LuxOperation operation);
+  const LuxRuntimeOps* runtime;
+  const LuxTensorOps* tensor;
+  const LuxHashOps* hash;
+  const LuxSignatureOps* signature;
+} LuxBackendPlugin;
+
+/** Gives the backend's table, and touches no device. `host` lives as long as the process. */
+LUX_API const LuxBackendPlugin* lux_gpu_backend_init(const LuxHostServices* host);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,20 @@
+/**
+ * @file
+ * A backend's signature family. Part of lux/gpu/backend_plugin.h.
+ */
+#ifndef LUX_GPU_PLUGIN_SIGNATURE_H
+#define LUX_GPU_PLUGIN_SIGNATURE_H
+
+#include <lux/gpu/plugin/runtime.h>
+#include <lux/gpu/signature.h>
+
+typedef struct LuxSignatureOps {
+  size_t size;
+  /** As lux_ecrecover(); public_keys.data is NULL if they are left out. */
+  LuxError (*ecrecover)(LuxQueue* queue, LuxBuffer signatures, size_t count, uint32_t flags,
+                        LuxBuffer addresses, LuxBuffer public_keys);
+  /** The expected time of that call on host memory, by which AUTO picks a backend. */
+  double (*ecrecover_seconds)(LuxQueue* queue, size_t count);
+} LuxSignatureOps;
+
+#endif

@@ -1,0 +1,50 @@
+include(CpuLevels)
+
+lux_family_sources(level_sources backends/cpu level)
+set(objects)
+foreach(level IN LISTS lux_levels)
+  lux_level_objects(level_objects lux_cpu_${level} ${level} "_ZN3lux3cpu?${level}5tableE" ${level_sources})
+  target_compile_definitions(lux_cpu_${level} PRIVATE ${lux_family_tables})
+  list(APPEND objects ${level_objects})
+endforeach()
+
+lux_family_sources(api_sources api runtime)
+file(GLOB core_sources CONFIGURE_DEPENDS core/*.cpp backends/cpu/runtime/*.cpp)
+add_library(lux_core_objects OBJECT ${core_sources} ${api_sources})
+target_link_libraries(lux_core_objects PRIVATE lux_internal)
+target_compile_definitions(
+  lux_core_objects
+  PRIVATE LUX_VERSION="${PROJECT_VERSION}" LUX_INSTALL_LIBDIR="${CMAKE_INSTALL_LIBDIR}"
+          LUX_INSTALL_FULL_LIBDIR="${CMAKE_INSTALL_FULL_LIBDIR}" $<$<IN_LIST:avx2,${lux_levels}>:LUX_X86_LEVELS>)
+list(APPEND objects $<TARGET_OBJECTS:lux_core_objects>)
+
+add_library(luxgpu_core SHARED ${objects})
+add_library(luxgpu_core_static STATIC ${objects})
+add_dependencies(luxgpu_core_static luxgpu_core) # Both use the sealed objects, which only one may make.
+foreach(target luxgpu_core luxgpu_core_static)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME luxgpu LINKER_LANGUAGE CXX)
+  target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                                 $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_libraries(${target} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+  add_library(lux::${target} ALIAS ${target})
+endforeach()
+add_library(lux::gpu ALIAS luxgpu_core)
+set_target_properties(luxgpu_core PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_link_libraries(luxgpu_core_static INTERFACE stdc++ m) # A C program's link has neither.
+
+# Only the C API is exported. The library's threads run until exit, so it is never unloaded.
+set(link_options LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,nodelete
+                 LINKER:--no-undefined)
+target_link_options(luxgpu_core PRIVATE ${link_options})
+
+if(lux_cuda)
+  lux_family_sources(cuda_sources backends/cuda plugin runtime)
+  add_library(luxgpu_backend_cuda MODULE ${cuda_sources})
+  target_link_libraries(luxgpu_backend_cuda PRIVATE lux_internal CUDA::cudart_static)
+  target_compile_definitions(luxgpu_backend_cuda PRIVATE ${lux_family_tables})
+  target_link_options(luxgpu_backend_cuda PRIVATE ${link_options})
+  if(tensor IN_LIST lux_families)
+    add_subdirectory(kernels)
+    target_link_libraries(luxgpu_backend_cuda PRIVATE hpc::kernels)
+  endif()
+endif()

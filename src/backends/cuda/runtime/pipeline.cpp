@@ -1,0 +1,133 @@
+#include "backends/cuda/runtime/pipeline.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <deque>
+
+namespace lux::cuda {
+namespace {
+
+constexpr size_t kAlignment = 256;
+constexpr size_t kChunksInFlight = 16;
+
+// `size` bytes of a slot's area, or NULL if they do not fit.
+uint8_t* take(uint8_t* area, size_t& used, size_t size) {
+  if (size > Slot::kBytes - used) return nullptr;
+  return area + std::exchange(used, used + round_up(size, kAlignment));
+}
+
+// One thread's chunks in flight. While the device works on one, the thread fills or empties another.
+void run_worker(Device& device, std::atomic<size_t>& next, size_t chunks, size_t depth,
+                const std::function<void(size_t, Stage&)>& body) {
+  struct Flight {
+    SlotPool::Lease slot;
+    Stage stage;
+  };
+  const DeviceScope scope(device);
+  auto& slots = device.shared<SlotPool>();
+  std::deque<Flight> flights;
+  const auto retire_oldest = [&] {
+    flights.front().stage.retire();
+    SlotPool::Lease slot = std::move(flights.front().slot);
+    flights.pop_front();
+    return slot;
+  };
+  while (next < chunks) {
+    SlotPool::Lease slot;
+    if (flights.size() < depth) slot = slots.acquire(flights.empty());
+    if (!slot) slot = retire_oldest();
+    const size_t chunk = next++;
+    if (chunk >= chunks) break;
+    Slot* room = slot.get();
+    Stage& stage = flights.emplace_back(Flight{std::move(slot), Stage(device, room->stream, room)}).stage;
+    body(chunk, stage);
+    stage.submit();
+  }
+  while (!flights.empty()) retire_oldest();
+}
+
+}  // namespace
+
+uint8_t* Stage::device_room(size_t size) {
+  uint8_t* room = take(slot_->device, device_used_, size);
+  return room != nullptr ? room : oversized_.emplace_back(device_, stream_, size).data();
+}
+
+uint8_t* Stage::pinned_room(const LuxBuffer& range) {
+  return range.memory == LUX_MEMORY_PINNED ? nullptr : take(slot_->pinned, pinned_used_, range.size);
+}
+
+void Stage::upload(uint8_t* destination, const LuxBuffer& range) {
+  const void* source = range.data;
+  if (uint8_t* pinned = pinned_room(range)) source = std::memcpy(pinned, source, range.size);
+  check(cudaMemcpyAsync(destination, source, range.size, cudaMemcpyHostToDevice, stream_),
+        "copy to the device");
+}
+
+void Stage::download(const LuxBuffer& range, const uint8_t* source) {
+  downloads_.push_back({range, source, pinned_room(range)});
+}
+
+const uint8_t* Stage::input(const LuxBuffer& range) {
+  if (range.size == 0) return nullptr;
+  if (on_device(range)) return bytes_of(range);
+  uint8_t* room = device_room(range.size);
+  upload(room, range);
+  return room;
+}
+
+uint8_t* Stage::output(const LuxBuffer& range) {
+  if (range.size == 0) return nullptr;
+  if (on_device(range)) return bytes_of(range);
+  uint8_t* room = device_room(range.size);
+  download(range, room);
+  return room;
+}
+
+void Stage::submit() {
+  check_launch();
+  for (const auto& [range, source, pinned] : downloads_) {
+    check(cudaMemcpyAsync(pinned != nullptr ? pinned : range.data, source, range.size, cudaMemcpyDeviceToHost,
+                          stream_),
+          "copy from the device");
+  }
+  oversized_.clear();
+}
+
+void Stage::retire() {
+  synchronize(stream_);
+  for (const auto& [range, source, pinned] : downloads_) {
+    if (pinned != nullptr) std::memcpy(range.data, pinned, range.size);
+  }
+}
+
+bool all_on_device(std::initializer_list<LuxBuffer> buffers) {
+  return std::ranges::all_of(buffers, [](const LuxBuffer& b) { return b.size == 0 || on_device(b); });
+}
+
+void run_chunks(LuxQueue& queue, bool resident, size_t chunks,
+                const std::function<void(size_t, Stage&)>& body, size_t threads) {
+  if (resident) {
+    for (size_t chunk = 0; chunk < chunks; ++chunk) {
+      Stage stage(queue.device, queue.stream, nullptr);
+      body(chunk, stage);
+      stage.submit();
+    }
+    return;
+  }
+  synchronize(queue.stream);
+  const size_t workers = std::min({threads, thread_count(), chunks});
+  std::atomic<size_t> next{0};
+  parallel_for(workers, [&](size_t) {
+    try {
+      run_worker(queue.device, next, chunks, std::clamp<size_t>(kChunksInFlight / workers, 2, 8), body);
+    } catch (...) {
+      next = chunks;
+      throw;
+    }
+  });
+  trim_cache(queue.device);
+}
+
+}  // namespace lux::cuda

@@ -1,0 +1,69 @@
+// Runs a batch in chunks, so that host copies, transfers and kernels overlap and device memory stays bounded.
+#pragma once
+
+#include <functional>
+#include <initializer_list>
+#include <vector>
+
+#include "backends/cuda/runtime/memory.hpp"
+#include "backends/cuda/runtime/queue.hpp"
+#include "backends/cuda/runtime/staging.hpp"
+#include "common/buffer.hpp"
+
+namespace lux::cuda {
+
+// A chunk's inputs and outputs should together stay within this. More works, at the speed of pageable copies.
+inline constexpr size_t kChunkBytes = size_t{4} << 20;
+
+// Gives one chunk the device addresses of its operands. Device buffers are used where they lie. The copy of a
+// host buffer is 256-byte aligned.
+class Stage {
+ public:
+  Stage(Device& device, cudaStream_t stream, Slot* slot) : device_(device), stream_(stream), slot_(slot) {}
+
+  Device& device() const { return device_; }
+  cudaStream_t stream() const { return stream_; }
+
+  const uint8_t* input(const LuxBuffer& range);
+  // What the chunk's kernels leave here reaches `range`. NULL for an empty range.
+  uint8_t* output(const LuxBuffer& range);
+  // Copies between `range`, which is in host memory, and a device address of the caller's choice.
+  void upload(uint8_t* destination, const LuxBuffer& range);
+  void download(const LuxBuffer& range, const uint8_t* source);
+
+  // The pipeline's steps after a chunk's kernels: queue the downloads; wait, and hand the results over.
+  void submit();
+  void retire();
+
+ private:
+  struct Download {
+    LuxBuffer range;
+    const uint8_t* source;
+    uint8_t* pinned;  // NULL if the transfer goes straight to `range`
+  };
+
+  uint8_t* device_room(size_t size);
+  uint8_t* pinned_room(const LuxBuffer& range);
+
+  Device& device_;
+  cudaStream_t stream_;
+  Slot* slot_;
+  size_t device_used_ = 0, pinned_used_ = 0;
+  std::vector<Download> downloads_;
+  std::vector<Scratch<uint8_t>> oversized_;
+};
+
+// Whether a call on these buffers only queues. Empty ones do not count.
+bool all_on_device(std::initializer_list<LuxBuffer> buffers);
+
+// Copying from pageable memory at the speed of PCIe 5 takes this many threads.
+inline constexpr size_t kCopyThreads = 8;
+
+// Calls body(chunk, stage) for each chunk below `chunks`; the body queues its kernels on stage.stream().
+// If `resident`, every operand is in device memory, and the chunks are queued in order on `queue`. Otherwise
+// it waits for `queue`, runs the chunks from up to `threads` threads at once, and returns with the results
+// written.
+void run_chunks(LuxQueue& queue, bool resident, size_t chunks,
+                const std::function<void(size_t, Stage&)>& body, size_t threads = kCopyThreads);
+
+}  // namespace lux::cuda

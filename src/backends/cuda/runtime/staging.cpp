@@ -1,0 +1,45 @@
+#include "backends/cuda/runtime/staging.hpp"
+
+#include "backends/cuda/runtime/check.hpp"
+
+namespace lux::cuda {
+namespace {
+
+Slot* make_slot() {
+  auto slot = std::make_unique<Slot>();
+  try {
+    check(cudaHostAlloc(&slot->pinned, Slot::kBytes, cudaHostAllocDefault), "allocate pinned staging memory");
+    check(cudaMalloc(&slot->device, Slot::kBytes), "allocate staging memory");
+    check(cudaStreamCreateWithFlags(&slot->stream, cudaStreamNonBlocking), "create a stream");
+  } catch (const Error&) {
+    cudaFreeHost(slot->pinned);
+    cudaFree(slot->device);
+    throw;
+  }
+  return slot.release();
+}
+
+}  // namespace
+
+SlotPool::Lease SlotPool::acquire(bool wait) {
+  std::unique_lock lock(mutex_);
+  const auto obtainable = [&] { return !idle_.empty() || made_ < kMostSlots; };
+  if (wait) returned_.wait(lock, obtainable);
+  if (!obtainable()) return {nullptr, {this}};
+  if (idle_.empty()) {
+    idle_.push_back(make_slot());
+    ++made_;
+  }
+  Slot* slot = idle_.back();
+  idle_.pop_back();
+  return {slot, {this}};
+}
+
+void SlotPool::Return::operator()(Slot* slot) const noexcept {
+  if (cudaStreamSynchronize(slot->stream) != cudaSuccess) cudaGetLastError();
+  const std::scoped_lock lock(pool->mutex_);
+  pool->idle_.push_back(slot);
+  pool->returned_.notify_one();
+}
+
+}  // namespace lux::cuda

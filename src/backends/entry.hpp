@@ -1,0 +1,44 @@
+// What every backend needs to fill its tables.
+#pragma once
+
+#include <lux/gpu/backend_plugin.h>
+
+#include "common/error.hpp"
+#include "common/host.hpp"
+
+namespace lux {
+
+template <auto Function>
+struct Entry;
+
+template <class... Args, void (*Function)(Args...)>
+struct Entry<Function> {
+  static LuxError call(Args... args) noexcept {
+    return error_of([&] { Function(args...); }, host().set_error);
+  }
+};
+
+// The ABI's form of a function that returns nothing and throws on failure.
+template <auto Function>
+inline constexpr auto entry = &Entry<Function>::call;
+
+// `supports` for a backend whose families are each whole or absent.
+constexpr bool has_family(const LuxBackendPlugin& plugin, LuxOperation operation) {
+  switch (operation) {
+    case LUX_OP_TENSOR: return plugin.tensor != nullptr;
+    case LUX_OP_KECCAK256:
+    case LUX_OP_BLAKE3:
+    case LUX_OP_SHA256: return plugin.hash != nullptr;
+    case LUX_OP_ECRECOVER: return plugin.signature != nullptr;
+  }
+  return false;
+}
+
+}  // namespace lux
+
+// The family tables of a LuxBackendPlugin. The build sets each macro to the table's address or to nullptr.
+#define LUX_FAMILY_TABLES LUX_TENSOR_TABLE, LUX_HASH_TABLE, LUX_SIGNATURE_TABLE
+#define LUX_DECLARE_FAMILY_TABLES       \
+  extern const LuxTensorOps tensor_ops; \
+  extern const LuxHashOps hash_ops;     \
+  extern const LuxSignatureOps signature_ops

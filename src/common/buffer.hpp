@@ -1,0 +1,25 @@
+#pragma once
+
+#include <lux/gpu/runtime.h>
+
+#include <cstdint>
+
+namespace lux {
+
+inline bool on_device(const LuxBuffer& buffer) { return buffer.memory == LUX_MEMORY_DEVICE; }
+inline uint8_t* bytes_of(const LuxBuffer& buffer) { return static_cast<uint8_t*>(buffer.data); }
+
+// The range must lie inside `buffer`.
+inline LuxBuffer slice(LuxBuffer buffer, size_t offset, size_t size) {
+  buffer.data = bytes_of(buffer) + offset;
+  buffer.size = size;
+  return buffer;
+}
+
+inline bool overlap(const LuxBuffer& a, const LuxBuffer& b) {
+  const auto a_begin = reinterpret_cast<uintptr_t>(a.data), b_begin = reinterpret_cast<uintptr_t>(b.data);
+  if (a.size == 0 || b.size == 0 || on_device(a) != on_device(b)) return false;
+  return a_begin <= b_begin ? b_begin - a_begin < a.size : a_begin - b_begin < b.size;
+}
+
+}  // namespace lux

@@ -1,0 +1,15 @@
+#include "core/allocation.hpp"
+
+#include <utility>
+
+#include "core/messages.hpp"
+
+LuxAllocation::LuxAllocation(std::shared_ptr<lux::core::Queue> queue, LuxMemory memory, size_t size)
+    : queue_(std::move(queue)), buffer_{nullptr, size, memory, this} {
+  lux::core::check(queue_->backend().runtime().allocate(queue_->handle(), memory, size, &buffer_.data));
+}
+
+LuxAllocation::~LuxAllocation() {
+  const lux::core::Backend& backend = queue_->backend();
+  if (backend.available()) backend.runtime().release(queue_->handle(), buffer_.memory, buffer_.size, data());
+}

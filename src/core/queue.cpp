@@ -1,0 +1,52 @@
+#include "core/queue.hpp"
+
+#include "common/per_process.hpp"
+#include "core/messages.hpp"
+
+namespace lux::core {
+
+Queue::Queue(const Backend& backend, int device) : backend_(backend), device_(device) {
+  backend.require_device(device);
+  check(backend.runtime().queue_create(device, &handle_));
+}
+
+Queue::Queue(const Backend& backend, int device, void* native) : backend_(backend), device_(device) {
+  const auto wrap = backend.runtime().queue_wrap;
+  if (wrap == nullptr) {
+    fail(LUX_ERROR_NOT_SUPPORTED, "the ", backend_name(backend.id()), " backend has no native streams");
+  }
+  check(wrap(device, native, &handle_));
+}
+
+Queue::~Queue() {
+  if (backend_.available()) backend_.runtime().queue_destroy(handle_);
+}
+
+void Queue::sync() const { check(backend_.runtime().queue_sync(handle_)); }
+
+void Queue::adopt(const std::shared_ptr<Queue>& stream) {
+  if (backend_.id() == LUX_BACKEND_CPU) return;  // Its work is done when its call returns.
+  const std::scoped_lock lock(streams_mutex_);
+  std::erase_if(streams_, [](const auto& entry) { return entry.expired(); });
+  streams_.push_back(stream);
+}
+
+void Queue::sync_with_streams() {
+  sync();
+  if (backend_.id() == LUX_BACKEND_CPU) return;
+  std::unique_lock lock(streams_mutex_);
+  const std::vector<std::weak_ptr<Queue>> streams = streams_;
+  lock.unlock();
+  for (const auto& entry : streams) {
+    if (const auto stream = entry.lock()) stream->sync();
+  }
+}
+
+const std::shared_ptr<Queue>& cpu_queue() {
+  struct Shared {
+    std::shared_ptr<Queue> queue = std::make_shared<Queue>(Backend::get(LUX_BACKEND_CPU), 0);
+  };
+  return per_process<Shared>().queue;
+}
+
+}  // namespace lux::core

@@ -1,0 +1,54 @@
+// The steps that all compute calls share: checking buffers, and picking the backend.
+#pragma once
+
+#include <algorithm>
+#include <initializer_list>
+#include <memory>
+
+#include "common/buffer.hpp"
+#include "core/context.hpp"
+#include "core/messages.hpp"
+
+namespace lux::core {
+
+// count * item_size, which must fit in an address range. `name` is the count's.
+size_t byte_size(size_t count, size_t item_size, const char* name);
+
+// The queue of `stream`, which must be on the context's device, or with NULL the context's own.
+const std::shared_ptr<Queue>& queue_of(LuxGPU* gpu, LuxStream* stream);
+
+// The first `size` bytes of the argument `name`, once it is known to hold them and to be usable on `queue`.
+LuxBuffer checked_buffer(const Queue& queue, const LuxBuffer& buffer, size_t size, const char* name);
+
+// Zeroes `count` verdicts after a failed call, if the buffer can be trusted to hold them.
+void clear_verdicts(LuxGPU* gpu, LuxStream* stream, const LuxBuffer& buffer, size_t count,
+                    size_t item_size) noexcept;
+
+// Where one call runs. The references live as long as the context and the stream.
+struct Route {
+  const LuxBackendPlugin& table;
+  const std::shared_ptr<Queue>& queue;
+
+  LuxQueue* handle() const { return queue->handle(); }
+};
+
+// Runs on `queue`, or throws LUX_ERROR_NOT_SUPPORTED.
+Route route_to(LuxGPU& gpu, const std::shared_ptr<Queue>& queue, LuxOperation operation);
+
+// Runs where the caller asked, except that AUTO moves a call on host memory to the CPU if the GPU lacks it or
+// seconds(route) is smaller there.
+template <class Seconds>
+Route route(LuxGPU* gpu, LuxStream* stream, LuxOperation operation, std::initializer_list<LuxBuffer> buffers,
+            const Seconds& seconds) {
+  const std::shared_ptr<Queue>& asked = queue_of(gpu, stream);
+  const Backend& backend = asked->backend();
+  const bool movable = gpu->binding().automatic && stream == nullptr && backend.id() != LUX_BACKEND_CPU &&
+                       std::ranges::none_of(buffers, on_device);
+  if (!movable) return route_to(*gpu, asked, operation);
+  const std::shared_ptr<Queue>& cpu = cpu_queue();
+  const bool stays = backend.supports(operation) &&
+                     seconds(Route{backend.table(), asked}) < seconds(Route{cpu->backend().table(), cpu});
+  return route_to(*gpu, stays ? asked : cpu, operation);
+}
+
+}  // namespace lux::core

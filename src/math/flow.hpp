@@ -1,0 +1,63 @@
+// Control flow for code that is generic over a Word or a Field.
+//
+// Such a class may hold one value, one per vector lane, or the name of a variable in a shader that is being
+// printed. A printer would unroll a plain `for`, and cannot branch or index on data, so generic code uses
+// plain C++ only for what is known at compile time, and Flow<T> for the rest. A printer specialises Flow.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include "math/portability.hpp"
+
+namespace lux::math {
+
+LUX_INLINE bool any(bool mask) { return mask; }
+
+// A constexpr table where both the host and a device can index it at run time.
+template <const auto& Table>
+LUX_INLINE const auto& stored() {
+#ifdef __CUDA_ARCH__
+  static __constant__ const std::remove_cvref_t<decltype(Table)> copy = Table;
+  return copy;
+#else
+  return Table;
+#endif
+}
+
+// body(std::integral_constant<size_t, i>) for each i below Count.
+template <size_t Count, class Body>
+LUX_INLINE constexpr void unrolled(Body&& body) {
+  [&]<size_t... I>(std::index_sequence<I...>) LUX_INLINE_LAMBDA {
+    (body(std::integral_constant<size_t, I>{}), ...);
+  }(std::make_index_sequence<Count>{});
+}
+
+template <class T>
+struct Flow {
+  // A loop counter: the same in all lanes.
+  using Index = uint32_t;
+
+  // body(i) for each i below `count`, as a real loop. State crosses trips by assignment to outer variables.
+  template <class Body>
+  static LUX_INLINE void repeat(Index count, Body&& body) {
+    LUX_NO_UNROLL
+    for (Index i = 0; i < count; ++i) body(i);
+  }
+
+  // Skips `body` if no lane needs it. The body must change only the lanes in `mask`.
+  template <class Mask, class Body>
+  static LUX_INLINE void rarely(const Mask& mask, Body&& body) {
+    if (__builtin_expect(any(mask), 0)) body();
+  }
+
+  // Table[index], in all lanes.
+  template <const auto& Table>
+  static LUX_INLINE T constant(Index index) {
+    return T(stored<Table>()[index]);
+  }
+};
+
+}  // namespace lux::math

@@ -1,0 +1,25 @@
+// Everything in src/math compiles for the host and for CUDA devices, and allocates nothing.
+#pragma once
+
+#ifdef __CUDACC__
+#define LUX_HOST_DEVICE __host__ __device__
+#else
+#define LUX_HOST_DEVICE
+#endif
+
+#define LUX_INLINE LUX_HOST_DEVICE inline __attribute__((always_inline))
+#define LUX_OUTLINE LUX_HOST_DEVICE __attribute__((noinline))
+// After a lambda's parameters.
+#define LUX_INLINE_LAMBDA __attribute__((always_inline))
+
+// Before a loop with a short, constant trip count, whose index must become a constant.
+#if defined(__CUDA_ARCH__)
+#define LUX_UNROLL _Pragma("unroll")
+#define LUX_NO_UNROLL _Pragma("unroll 1")
+#elif defined(__CUDACC__)
+#define LUX_UNROLL
+#define LUX_NO_UNROLL
+#else
+#define LUX_UNROLL _Pragma("GCC unroll 64")
+#define LUX_NO_UNROLL _Pragma("GCC unroll 1")
+#endif

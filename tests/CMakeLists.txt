@@ -1,0 +1,38 @@
+add_library(lux_test_support STATIC support/bytes.cpp support/main.cpp support/target.cpp support/vectors.cpp)
+target_include_directories(lux_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(lux_test_support PUBLIC dev::gtest nlohmann_json::nlohmann_json luxgpu_core)
+
+# Builds bin/test_<name> from the sources, if there are any, and registers it with CTest.
+function(lux_test name)
+  if(NOT ARGN)
+    return()
+  endif()
+  add_executable(test_${name} ${ARGN})
+  target_link_libraries(test_${name} PRIVATE lux_test_support dev::secp256k1 dev::crypto)
+  target_compile_options(test_${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>) # It halves their compile time.
+  if(TARGET luxgpu_backend_cuda)
+    add_dependencies(test_${name} luxgpu_backend_cuda)
+  endif()
+  add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
+# The public C API, on every backend and CPU level.
+lux_family_sources(sources conformance runtime)
+lux_test(conformance ${sources})
+
+# src/math, where no public call reaches it.
+lux_family_sources(sources math)
+lux_test(math ${sources})
+if(TARGET test_math)
+  target_link_libraries(test_math PRIVATE lux_internal)
+endif()
+
+# What needs the CUDA runtime in the test itself.
+if(lux_cuda)
+  lux_family_sources(sources cuda runtime)
+  lux_test(cuda ${sources})
+  if(TARGET test_cuda)
+    target_link_libraries(test_cuda PRIVATE lux_internal CUDA::cudart_static $<TARGET_NAME_IF_EXISTS:hpc::kernels>)
+  endif()
+endif()
