@@ -7,6 +7,8 @@ dependencies:
   - libsecp256k1=0.7.1
   - libvulkan-loader=1.4.357.0
   - mesa-lavapipe=26.2.3
-  - openssl=3.6
+  - mypy=2.3.0
+  - openssl=3.6.5
+  - ruff=0.16.9
   - wgpu-native=27.0.4.0
   - webgpu-headers=0.0.0.2024.11.12.bac5208

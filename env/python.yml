@@ -1,9 +1,9 @@
-# Python: the tensor peers of `make bench`, and the Python linters.
+# Python: the tensor peers of `make bench`. NumPy comes from PyPI, whose wheel has OpenBLAS: conda's PyTorch
+# would switch conda's NumPy to MKL.
 channels: [conda-forge, nodefaults]
 dependencies:
   - python=3.12
-  - libblas=*=*openblas
-  - mypy=2.3.0
-  - numpy=2
+  - pip
   - pytorch-cpu=2.14.1
-  - ruff=0.16.9
+  - pip:
+      - numpy==2.3.5
