@@ -2,7 +2,7 @@
 # would switch conda's NumPy to MKL.
 channels: [conda-forge, nodefaults]
 dependencies:
-  - python=3.12
+  - python=3.13
   - pip
   - pytorch-cpu=2.14.1
   - pip:
