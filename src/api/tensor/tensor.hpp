@@ -1,0 +1,66 @@
+// The tensor, and the steps that all tensor calls share.
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "api/tensor/shape.hpp"
+#include "core/allocation.hpp"
+#include "core/route.hpp"
+
+// Immutable once its call has returned it, so tensors may share their storage.
+struct LuxTensor {
+  std::shared_ptr<LuxAllocation> storage;
+  LuxShape shape;
+  int64_t size;
+  LuxDtype dtype;
+
+  void* data() const { return storage->data(); }
+};
+
+namespace lux::tensor {
+
+// Refuses a value that is no LuxDtype.
+size_t element_size(LuxDtype dtype);
+
+enum class Types : uint8_t { kAny, kNumeric, kFloats };
+
+// The argument `name`, once it is known to be a tensor of one of `types`.
+const LuxTensor& operand(const LuxTensor* tensor, const char* name, Types types);
+// Refuses the argument `name` unless it has the type of the argument `model_name`.
+void require_same_type(const LuxTensor& tensor, const char* name, const LuxTensor& model,
+                       const char* model_name);
+
+// Waits for the tensor, and copies all of it.
+void read(const LuxTensor& tensor, void* host_data);
+
+// One call's place of work: the queue that the context had when the call began.
+class Call {
+ public:
+  explicit Call(LuxGPU* gpu);
+
+  // Uninitialised.
+  LuxTensor make(const LuxShape& shape, LuxDtype dtype) const;
+  LuxTensor upload(const void* host_data, const LuxShape& shape, LuxDtype dtype) const;
+  // `tensor` may be anywhere.
+  LuxTensor copy(const LuxTensor& tensor) const;
+  // `tensor` if this call's kernels can read it, otherwise a copy that they can.
+  LuxTensor local(const LuxTensor& tensor) const;
+
+  // Queues an entry of LuxTensorOps.
+  template <class Entry, class... Args>
+  void run(Entry LuxTensorOps::* entry, Args... args) const {
+    core::check((route_.table.tensor->*entry)(route_.handle(), args...));
+  }
+
+ private:
+  core::Route route_;
+};
+
+// The body of a C function that gives its caller the tensor that body(call) returns.
+template <class Body>
+LuxTensor* produce(const char* function, LuxGPU* gpu, const Body& body) noexcept {
+  return core::guard_value<LuxTensor*>(function, nullptr, [&] { return new LuxTensor(body(Call(gpu))); });
+}
+
+}  // namespace lux::tensor
