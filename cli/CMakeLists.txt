@@ -1,0 +1,16 @@
+# What `luxgpu bench` shares with the peers' benchmarks.
+add_library(lux_bench_harness STATIC bench/rows.cpp bench/timing.cpp)
+target_include_directories(lux_bench_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(lux_bench_harness PUBLIC luxgpu_core PRIVATE nlohmann_json::nlohmann_json)
+
+lux_family_sources(cases bench)
+lux_family_sources(checks selftest)
+add_executable(luxgpu_cli main.cpp backends.cpp bench.cpp info.cpp selftest.cpp ${cases} ${checks})
+set_target_properties(luxgpu_cli PROPERTIES OUTPUT_NAME luxgpu)
+target_link_libraries(luxgpu_cli PRIVATE lux_bench_harness CLI11::CLI11 Threads::Threads)
+if(TARGET luxgpu_backend_cuda)
+  add_dependencies(luxgpu_cli luxgpu_backend_cuda)
+endif()
+
+# Optimising these libraries would triple their compile time, and they run once.
+set_source_files_properties(main.cpp bench/rows.cpp PROPERTIES COMPILE_OPTIONS -O0)

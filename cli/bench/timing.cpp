@@ -1,0 +1,50 @@
+#include "bench/timing.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <vector>
+
+namespace lux::cli {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr double kRowSeconds = 0.2;
+constexpr double kShortestSample =
+    1e-3;  // so that the clock, and the caches that a check cools, do not count
+constexpr size_t kFewestSamples = 3;
+
+double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+double sample(const Workload& workload, size_t repeats) {
+  const auto start = Clock::now();
+  for (size_t i = 0; i < repeats; ++i) workload.run();
+  const double seconds = seconds_since(start);
+  workload.check();
+  return seconds;
+}
+
+}  // namespace
+
+double median_seconds(const Workload& workload) {
+  sample(workload, 1);  // The first run builds tables, loads kernels and faults pages in.
+
+  const auto start = Clock::now();
+  size_t repeats = 1;
+  double first = sample(workload, repeats);
+  while (first < kShortestSample) {
+    repeats *= std::max<size_t>(2, static_cast<size_t>(kShortestSample / std::max(first, 1e-6)));
+    first = sample(workload, repeats);
+  }
+
+  std::vector<double> samples{first};
+  while (samples.size() < kFewestSamples || seconds_since(start) < kRowSeconds) {
+    samples.push_back(sample(workload, repeats));
+  }
+  std::ranges::sort(samples);
+  return samples[samples.size() / 2] / static_cast<double>(repeats);
+}
+
+}  // namespace lux::cli
