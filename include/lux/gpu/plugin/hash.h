@@ -10,14 +10,14 @@
 
 typedef struct LuxMessages {
   LuxBuffer data;
-  LuxBuffer offsets; /**< As in lux_hash_batch(); empty if every message has `length` bytes. */
-  size_t length;
+  LuxBuffer offsets; /**< As in lux_hash_batch(); empty if every message has `longest` bytes. */
+  size_t longest;    /**< Not set if `offsets` is in device memory. */
   size_t count;
 } LuxMessages;
 
 typedef struct LuxHashOps {
   size_t size;
-  /** The backend checks offsets that lie in device memory. */
+  /** The backend checks offsets that lie in device memory. `digests` overlaps no input. */
   LuxError (*hash)(LuxQueue* queue, LuxHash hash, const LuxMessages* messages, LuxBuffer digests);
   /** The expected time of that call on host memory, by which AUTO picks a backend. */
   double (*hash_seconds)(LuxQueue* queue, LuxHash hash, size_t count, uint64_t bytes, uint64_t longest);

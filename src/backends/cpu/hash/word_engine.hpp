@@ -1,0 +1,102 @@
+// The engine of a hash of src/math: on plain words for one job, and with one job in each vector lane.
+#pragma once
+
+#include <bit>
+
+#include "backends/cpu/hash/engine.hpp"
+#include "backends/cpu/hash/transpose.hpp"
+
+namespace lux::cpu::LUX_LEVEL {
+
+static_assert(std::endian::native == std::endian::little);
+
+template <class H>
+void hash_alone(const Job& job, const uint8_t* limit) {
+  using T = typename H::Scalar;
+  const auto load = [](const uint8_t* bytes) {
+    T word;
+    std::memcpy(&word, bytes, sizeof word);
+    return word;
+  };
+  const uint64_t blocks = H::blocks(job.piece.length), whole = job.piece.length / H::kBlockBytes;
+  math::Place<H, T> place{H::tags(job.piece), ~T{0}, 0};
+  auto state = H::template initial<T>();
+  for (uint64_t index = 0; index < blocks; ++index) {
+    const uint64_t offset = index * H::kBlockBytes;
+    math::Block<H, T> block;
+    if (index < whole) {
+      std::memcpy(block.data(), job.data + offset, sizeof block);
+    } else {
+      typename PaddedBlock<H>::Room room;
+      const PaddedBlock<H> padded(job, offset, limit, room);
+      for (size_t i = 0; i < block.size(); ++i) block[i] = padded.read(i * sizeof(T), load);
+    }
+    place.last = index + 1 == blocks ? ~T{0} : 0;
+    H::absorb(state, block, place);
+    place.first = 0;
+  }
+  const auto digest = H::digest(state);
+  std::memcpy(job.digest, digest.data(), sizeof digest);
+}
+
+// Block `index` of each job. The first `whole` blocks of all of them need no padding.
+template <class H, class T = typename H::Scalar>
+LUX_INLINE auto read_blocks(const Job* jobs, uint64_t index, uint64_t whole, const uint8_t* limit) {
+  constexpr size_t kWords = H::kBlockBytes / sizeof(T), kCount = Lanes<T>::kCount;
+  const uint64_t offset = index * H::kBlockBytes;
+  if (index < whole) {
+    return read_rows<T, kWords>([&](size_t lane, size_t at) LUX_INLINE_LAMBDA {
+      return load_bytes<T>(jobs[lane].data + offset + at);
+    });
+  }
+  std::array<typename PaddedBlock<H>::Room, kCount> rooms;
+  std::array<PaddedBlock<H>, kCount> padded;
+  LUX_NO_UNROLL
+  for (size_t lane = 0; lane < kCount; ++lane) padded[lane] = {jobs[lane], offset, limit, rooms[lane]};
+  return read_rows<T, kWords>([&](size_t lane, size_t at) LUX_INLINE_LAMBDA {
+    return padded[lane].read(at, [](const uint8_t* bytes) LUX_INLINE_LAMBDA { return load_bytes<T>(bytes); });
+  });
+}
+
+template <class H>
+void hash_together(const Job* jobs, const uint8_t* limit) {
+  using T = typename H::Scalar;
+  using Word = Lanes<T>;
+  std::array<std::array<T, Word::kCount>, H::kTagWords> tags;
+  std::array<T, Word::kCount> last_indices;
+  uint64_t shortest = UINT64_MAX, longest = 0;
+  for (size_t lane = 0; lane < Word::kCount; ++lane) {
+    const math::Piece& piece = jobs[lane].piece;
+    const auto own = H::tags(piece);
+    for (size_t i = 0; i < own.size(); ++i) tags[i][lane] = own[i];
+    last_indices[lane] = static_cast<T>(H::blocks(piece.length) - 1);
+    shortest = std::min(shortest, piece.length);
+    longest = std::max(longest, piece.length);
+  }
+  math::Place<H, Word> place{.tags = {}, .first = Word(~T{0}), .last = {}};
+  for (size_t i = 0; i < tags.size(); ++i) place.tags[i] = Word::load(tags[i].data());
+
+  auto state = H::template initial<Word>();
+  math::Digest<H, Word> digest = H::digest(state);
+  const uint64_t blocks = H::blocks(longest), first_end = H::blocks(shortest) - 1;
+  for (uint64_t index = 0; index < blocks; ++index) {
+    const auto ends = hn::Eq(Word::load(last_indices.data()).v, Word(static_cast<T>(index)).v);
+    place.last = hn::VecFromMask(typename Word::Tag{}, ends);
+    H::absorb(state, read_blocks<H>(jobs, index, shortest / H::kBlockBytes, limit), place);
+    place.first = Word(T{0});
+    if (index < first_end) continue;
+    // A lane that has ended runs on, on zeros.
+    const auto now = H::digest(state);
+    for (size_t i = 0; i < digest.size(); ++i) digest[i] = hn::IfThenElse(ends, now[i].v, digest[i].v);
+  }
+  write_rows(digest, [&](size_t lane) LUX_INLINE_LAMBDA { return jobs[lane].digest; });
+}
+
+template <class H>
+constexpr Engine word_engine(double alone_nanoseconds, double together_nanoseconds) {
+  constexpr size_t kWidth = Lanes<typename H::Scalar>::kCount;
+  static_assert(kWidth <= kMaxWidth);
+  return {hash_alone<H>, hash_together<H>, kWidth, H::kBlockBytes, alone_nanoseconds, together_nanoseconds};
+}
+
+}  // namespace lux::cpu::LUX_LEVEL

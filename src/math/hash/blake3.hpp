@@ -1,0 +1,105 @@
+// Unkeyed BLAKE3 over a 32-bit Word.
+//
+// A message is cut into chunks. Their values are joined in adjacent pairs, level by level, an odd last one
+// moving up as it is. So any aligned run of 2^k chunks is a subtree, which can be hashed on its own.
+#pragma once
+
+#include "math/hash/sha256.hpp"
+
+namespace lux::math::blake3 {
+
+inline constexpr size_t kChunkBytes = 1024;
+inline constexpr uint32_t kChunkStart = 1, kChunkEnd = 2, kParent = 4, kRoot = 8;
+
+template <class Word>
+using Value = std::array<Word, 8>;
+
+// Bytes [offset, offset + length) of a longer message.
+LUX_INLINE constexpr Piece subtree(uint64_t offset, uint64_t length) {
+  return {length, offset / kChunkBytes, false, false};
+}
+
+LUX_INLINE constexpr Piece parent(bool root) { return {2 * kDigestBytes, 0, true, root}; }
+
+// The word of the block that is at `position` in `round`.
+LUX_INLINE constexpr size_t scheduled(size_t round, size_t position) {
+  constexpr size_t kPermutation[] = {2, 6, 3, 10, 7, 0, 4, 13, 1, 11, 12, 5, 9, 14, 15, 8};
+  for (size_t i = 0; i < round; ++i) position = kPermutation[position];
+  return position;
+}
+
+// Half of the function G.
+template <int First, int Second, class Word>
+LUX_INLINE void mix(Word& a, Word& b, Word& c, Word& d, const Word& input) {
+  a = a + input + b;
+  d = rotr32<First>(d ^ a);
+  c = c + d;
+  b = rotr32<Second>(b ^ c);
+}
+
+// `last_row` is the counter's two words, the block's length and the flags.
+template <class Word>
+LUX_INLINE void compress(Value<Word>& value, const std::array<Word, 16>& block,
+                         const std::array<Word, 4>& last_row) {
+  const Value<Word> iv = sha256::initial<Word>();
+  std::array<Word, 4> a{value[0], value[1], value[2], value[3]}, b{value[4], value[5], value[6], value[7]},
+      c{iv[0], iv[1], iv[2], iv[3]}, d = last_row;
+  // Seven rounds of columns and then diagonals, each in two halves of four independent steps.
+  unrolled<7 * 16>([&](auto step) LUX_INLINE_LAMBDA {
+    constexpr size_t kStep = decltype(step)::value;
+    constexpr size_t kColumn = kStep % 4, kHalf = kStep / 4 % 2, kSlant = kStep / 8 % 2;
+    constexpr size_t kInput = scheduled(kStep / 16, 8 * kSlant + 2 * kColumn + kHalf);
+    mix<kHalf == 0 ? 16 : 8, kHalf == 0 ? 12 : 7>(a[kColumn], b[(kColumn + kSlant) % 4],
+                                                  c[(kColumn + 2 * kSlant) % 4],
+                                                  d[(kColumn + 3 * kSlant) % 4], block[kInput]);
+  });
+  LUX_UNROLL
+  for (size_t i = 0; i < 4; ++i) {
+    value[i] = a[i] ^ c[i];
+    value[4 + i] = b[i] ^ d[i];
+  }
+}
+
+}  // namespace lux::math::blake3
+
+namespace lux::math {
+
+// One node: a chunk, or a parent, whose 64 bytes are its children's values.
+struct Blake3 {
+  using Scalar = uint32_t;
+  static constexpr size_t kBlockBytes = 64, kTagWords = 5;
+  static constexpr uint8_t kMarker = 0;
+
+  static LUX_INLINE constexpr uint64_t blocks(uint64_t length) {
+    return length == 0 ? 1 : (length - 1) / kBlockBytes + 1;
+  }
+
+  // The counter, the last block's length, and the flags of the first and the last block.
+  static LUX_INLINE std::array<Scalar, kTagWords> tags(const Piece& piece) {
+    return {static_cast<Scalar>(piece.chunk), static_cast<Scalar>(piece.chunk >> 32),
+            static_cast<Scalar>(piece.length - (blocks(piece.length) - 1) * kBlockBytes),
+            piece.parent ? 0 : blake3::kChunkStart,
+            (piece.parent ? blake3::kParent : blake3::kChunkEnd) | (piece.root ? blake3::kRoot : 0)};
+  }
+
+  template <class Word>
+  static LUX_INLINE blake3::Value<Word> initial() {
+    return sha256::initial<Word>();
+  }
+
+  template <class Word>
+  static LUX_INLINE void absorb(blake3::Value<Word>& value, const Block<Blake3, Word>& block,
+                                const Place<Blake3, Word>& place) {
+    const auto& tags = place.tags;
+    blake3::compress<Word>(value, block,
+                           {tags[0], tags[1], choose(place.last, tags[2], Word(Scalar{kBlockBytes})),
+                            (place.first & tags[3]) | (place.last & tags[4])});
+  }
+
+  template <class Word>
+  static LUX_INLINE Digest<Blake3, Word> digest(const blake3::Value<Word>& value) {
+    return value;
+  }
+};
+
+}  // namespace lux::math
