@@ -14,3 +14,9 @@ endif()
 
 # Optimising these libraries would triple their compile time, and they run once.
 set_source_files_properties(main.cpp bench/rows.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+if(hash IN_LIST lux_families AND signature IN_LIST lux_families)
+  file(GLOB recover_sources CONFIGURE_DEPENDS recover.cpp recover/*.cpp)
+  target_sources(luxgpu_cli PRIVATE ${recover_sources})
+  target_compile_definitions(luxgpu_cli PRIVATE LUX_CLI_RECOVER)
+endif()

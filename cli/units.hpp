@@ -5,9 +5,10 @@
 
 namespace lux::cli {
 
-// A positive value to three digits, with an SI prefix before the unit: "1.25 ms", "30.1 M/s".
+// A value to three digits, with an SI prefix before the unit: "1.25 ms", "30.1 M/s".
 inline std::string with_prefix(double value, const std::string& unit) {
   static constexpr const char* kPrefixes[] = {"n", "u", "m", "", "k", "M", "G", "T", "P"};
+  if (value == 0) return "0 " + unit;
   size_t prefix = 0;
   for (value *= 1e9; value >= 999.5 && prefix + 1 < std::size(kPrefixes); value /= 1000) ++prefix;
   char digits[32];

@@ -1,27 +1,22 @@
 #include "bench/timing.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <vector>
+
+#include "stopwatch.hpp"
 
 namespace lux::cli {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 constexpr double kRowSeconds = 0.2;
 constexpr double kShortestSample =
     1e-3;  // so that the clock, and the caches that a check cools, do not count
 constexpr size_t kFewestSamples = 3;
 
-double seconds_since(Clock::time_point start) {
-  return std::chrono::duration<double>(Clock::now() - start).count();
-}
-
 double sample(const Workload& workload, size_t repeats) {
-  const auto start = Clock::now();
+  const Stopwatch stopwatch;
   for (size_t i = 0; i < repeats; ++i) workload.run();
-  const double seconds = seconds_since(start);
+  const double seconds = stopwatch.seconds();
   workload.check();
   return seconds;
 }
@@ -31,7 +26,7 @@ double sample(const Workload& workload, size_t repeats) {
 double median_seconds(const Workload& workload) {
   sample(workload, 1);  // The first run builds tables, loads kernels and faults pages in.
 
-  const auto start = Clock::now();
+  const Stopwatch stopwatch;
   size_t repeats = 1;
   double first = sample(workload, repeats);
   while (first < kShortestSample) {
@@ -40,7 +35,7 @@ double median_seconds(const Workload& workload) {
   }
 
   std::vector<double> samples{first};
-  while (samples.size() < kFewestSamples || seconds_since(start) < kRowSeconds) {
+  while (samples.size() < kFewestSamples || stopwatch.seconds() < kRowSeconds) {
     samples.push_back(sample(workload, repeats));
   }
   std::ranges::sort(samples);
