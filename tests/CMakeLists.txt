@@ -36,3 +36,6 @@ if(lux_cuda)
     target_link_libraries(test_cuda PRIVATE lux_internal CUDA::cudart_static $<TARGET_NAME_IF_EXISTS:hpc::kernels>)
   endif()
 endif()
+
+# The luxgpu command.
+add_subdirectory(cli)
