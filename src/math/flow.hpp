@@ -5,6 +5,7 @@
 // plain C++ only for what is known at compile time, and Flow<T> for the rest. A printer specialises Flow.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -14,7 +15,7 @@
 
 namespace lux::math {
 
-LUX_INLINE bool any(bool mask) { return mask; }
+LUX_INLINE bool any(uint64_t mask) { return mask != 0; }
 
 // A constexpr table where both the host and a device can index it at run time.
 template <const auto& Table>
@@ -35,6 +36,17 @@ LUX_INLINE constexpr void unrolled(Body&& body) {
   }(std::make_index_sequence<Count>{});
 }
 
+template <class Item, size_t N>
+LUX_INLINE void put(std::array<Item, N>& array, uint32_t index, const Item& item) {
+  array[index] = item;
+}
+
+// `index` is an Index, or a Word, which may differ from lane to lane.
+template <class Item, size_t N>
+LUX_INLINE const Item& look_up(const std::array<Item, N>& array, size_t index) {
+  return array[index];
+}
+
 template <class T>
 struct Flow {
   // A loop counter: the same in all lanes.
@@ -45,6 +57,16 @@ struct Flow {
   static LUX_INLINE void repeat(Index count, Body&& body) {
     LUX_NO_UNROLL
     for (Index i = 0; i < count; ++i) body(i);
+  }
+
+  // even() if `trip` is even, else odd().
+  template <class Even, class Odd>
+  static LUX_INLINE void alternate(Index trip, Even&& even, Odd&& odd) {
+    if (trip % 2 == 0) {
+      even();
+    } else {
+      odd();
+    }
   }
 
   // Skips `body` if no lane needs it. The body must change only the lanes in `mask`.
@@ -58,6 +80,33 @@ struct Flow {
   static LUX_INLINE T constant(Index index) {
     return T(stored<Table>()[index]);
   }
+
+  // The same, as an Index.
+  template <const auto& Table>
+  static LUX_INLINE Index index(Index at) {
+    return stored<Table>()[at];
+  }
+
+  // Function(args...), for a function too large to repeat at each use.
+#ifdef __CUDA_ARCH__
+  template <auto Function, class... Args>
+#ifdef LUX_X_OUTLINE
+  static LUX_OUTLINE auto call(Args... args) {
+#else
+  static LUX_INLINE auto call(Args... args) {
+#endif
+    return Function(args...);
+  }
+#else
+  template <auto Function, class... Args>
+  static LUX_OUTLINE auto call(const Args&... args) {
+    return Function(args...);
+  }
+#endif
+
+  // For put() and look_up().
+  template <class Item, size_t N>
+  using Array = std::array<Item, N>;
 };
 
 }  // namespace lux::math

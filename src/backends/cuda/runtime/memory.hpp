@@ -33,6 +33,8 @@ class Scratch {
   }
 
   T* data() const { return static_cast<T*>(data_); }
+  // Keeps the memory for the life of the process.
+  T* keep() { return static_cast<T*>(std::exchange(data_, nullptr)); }
 
  private:
   Device& device_;

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <lux/gpu/plugin/signature.h>
+
+namespace lux::cpu::LUX_LEVEL {
+
+void ecrecover(LuxQueue* queue, LuxBuffer signatures, size_t count, uint32_t flags, LuxBuffer addresses,
+               LuxBuffer public_keys);
+double ecrecover_seconds(LuxQueue* queue, size_t count);
+
+}  // namespace lux::cpu::LUX_LEVEL
