@@ -130,4 +130,23 @@ void run_chunks(LuxQueue& queue, bool resident, size_t chunks,
   trim_cache(queue.device);
 }
 
+void copy(LuxQueue& queue, LuxBuffer destination, LuxBuffer source) {
+  const bool pageable = destination.memory == LUX_MEMORY_HOST || source.memory == LUX_MEMORY_HOST;
+  if (pageable && on_device(destination) != on_device(source) && source.size > kChunkBytes) {
+    run_chunks(queue, false, divide_up(source.size, kChunkBytes), [&](size_t chunk, Stage& stage) {
+      const size_t offset = chunk * kChunkBytes, size = std::min(kChunkBytes, source.size - offset);
+      if (on_device(destination)) {
+        stage.upload(bytes_of(destination) + offset, slice(source, offset, size));
+      } else {
+        stage.download(slice(destination, offset, size), bytes_of(source) + offset);
+      }
+    });
+    return;
+  }
+  check(cudaMemcpyAsync(destination.data, source.data, source.size, cudaMemcpyDefault, queue.stream), "copy");
+  if (all_on_device({destination, source})) return;
+  synchronize(queue.stream);
+  trim_cache(queue.device);
+}
+
 }  // namespace lux::cuda

@@ -66,4 +66,7 @@ inline constexpr size_t kCopyThreads = 8;
 void run_chunks(LuxQueue& queue, bool resident, size_t chunks,
                 const std::function<void(size_t, Stage&)>& body, size_t threads = kCopyThreads);
 
+// Copies source.size bytes: queued between device buffers, otherwise done on return.
+void copy(LuxQueue& queue, LuxBuffer destination, LuxBuffer source);
+
 }  // namespace lux::cuda

@@ -91,23 +91,6 @@ void check_device_memory(LuxQueue& queue, const void* data, size_t size) {
   }
 }
 
-void copy(LuxQueue& queue, LuxBuffer destination, LuxBuffer source) {
-  const bool pageable = destination.memory == LUX_MEMORY_HOST || source.memory == LUX_MEMORY_HOST;
-  if (pageable && on_device(destination) != on_device(source) && source.size > kChunkBytes) {
-    run_chunks(queue, false, divide_up(source.size, kChunkBytes), [&](size_t chunk, Stage& stage) {
-      const size_t offset = chunk * kChunkBytes, size = std::min(kChunkBytes, source.size - offset);
-      if (on_device(destination)) {
-        stage.upload(bytes_of(destination) + offset, slice(source, offset, size));
-      } else {
-        stage.download(slice(destination, offset, size), bytes_of(source) + offset);
-      }
-    });
-    return;
-  }
-  check(cudaMemcpyAsync(destination.data, source.data, source.size, cudaMemcpyDefault, queue.stream), "copy");
-  if (!all_on_device({destination, source})) queue_sync(queue);
-}
-
 void zero(LuxQueue& queue, void* data, size_t size) {
   check(cudaMemsetAsync(data, 0, size, queue.stream), "zero device memory");
 }
