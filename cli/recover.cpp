@@ -5,6 +5,7 @@
 
 #include <condition_variable>
 #include <exception>
+#include <map>
 #include <thread>
 
 #include "recover/engine.hpp"
@@ -15,13 +16,14 @@ namespace {
 
 class Pipeline {
  public:
-  Pipeline(Reader& reader, Engine& engine, Printer& printer)
-      : reader_(reader), engine_(engine), printer_(printer) {}
+  Pipeline(int workers, Reader& reader, Engine& engine, Printer& printer)
+      : workers_(workers), reader_(reader), engine_(engine), printer_(printer) {}
 
-  void run(int workers) {
+  void run() {
     std::vector<std::jthread> helpers;
     stop_on_failure([&] {
-      for (int i = 1; i < workers; ++i) helpers.emplace_back([this] { stop_on_failure([this] { work(); }); });
+      for (int i = 1; i < workers_; ++i)
+        helpers.emplace_back([this] { stop_on_failure([this] { work(); }); });
       work();
     });
     helpers.clear();
@@ -50,27 +52,37 @@ class Pipeline {
       reading.unlock();
 
       const Stopwatch stopwatch;
-      const Answers& answers = batch.answer(block, engine_.context());
+      Answers answers = batch.answer(block, engine_.context());
       const double seconds = stopwatch.seconds();
-
-      std::unique_lock printing(print_mutex_);
-      if (!printed_.wait(printing, stop, [&] { return blocks_printed_ == turn; })) return;
-      printer_.print(answers);
-      ++blocks_printed_;
-      printing.unlock();
-      printed_.notify_all();
-
+      deliver(turn, std::move(answers), stop);
       engine_.record(seconds,
-                     block.size());  // It may start the GPU, while no other worker waits for this one.
+                     block.size());  // It may start the GPU, so no block must be waiting for this worker.
     }
   }
 
+  // Prints what is now in order. A worker that is only a little ahead leaves its answers, and goes on.
+  void deliver(uint64_t turn, Answers answers, const std::stop_token& stop) {
+    std::unique_lock lock(print_mutex_);
+    printed_.wait(lock, stop, [&] { return turn < blocks_printed_ + kBlocksAhead * workers_; });
+    if (stop.stop_requested()) return;
+    early_.emplace(turn, std::move(answers));
+    while (const auto next = early_.extract(blocks_printed_)) {
+      printer_.print(next.mapped());
+      ++blocks_printed_;
+      printed_.notify_all();
+    }
+  }
+
+  static constexpr uint64_t kBlocksAhead = 4;  // for each worker
+
+  int workers_;
   Reader& reader_;
   Engine& engine_;
   Printer& printer_;
   std::mutex read_mutex_, print_mutex_;
   std::condition_variable_any printed_;
   uint64_t blocks_read_ = 0, blocks_printed_ = 0;
+  std::map<uint64_t, Answers> early_;
   std::stop_source stop_;
   std::exception_ptr failure_;
 };
@@ -84,7 +96,7 @@ int recover(BackendOption backend, const std::string& path, bool stats) {
   Engine engine(backend, workers, reader.size());
   lux_cpu_set_max_threads(1);  // The workers are all the threads that are allowed.
 
-  Pipeline(reader, engine, printer).run(workers);
+  Pipeline(workers, reader, engine, printer).run();
   printer.print_summary();
   return printer.invalid() == 0 ? kSuccess : kWrongData;
 }

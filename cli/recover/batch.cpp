@@ -38,12 +38,12 @@ LuxBuffer buffer_of(const std::vector<T>& items) {
 
 }  // namespace
 
-const Answers& Batch::answer(std::string_view block, LuxGPU* gpu) {
+Answers Batch::answer(std::string_view block, LuxGPU* gpu) {
   line_numbers_.clear();
   messages_.clear();
   offsets_.assign(1, 0);
   signatures_.clear();
-  answers_.faults.clear();
+  answers_ = {};
   answers_.bytes = block.size();
 
   uint32_t lines = 0;
@@ -56,7 +56,7 @@ const Answers& Batch::answer(std::string_view block, LuxGPU* gpu) {
 
   recover_senders(gpu);
   write_text();
-  return answers_;
+  return std::move(answers_);
 }
 
 void Batch::add_line(std::string_view line, uint32_t number) {

@@ -25,11 +25,10 @@ struct Answers {
   LuxBackend backend = LUX_BACKEND_AUTO;  // the one that recovered the senders, if there were any
 };
 
-// Keeps its memory from one block to the next.
+// Keeps its working memory from one block to the next.
 class Batch {
  public:
-  // The result lasts until the next call.
-  const Answers& answer(std::string_view block, LuxGPU* gpu);
+  Answers answer(std::string_view block, LuxGPU* gpu);
 
  private:
   void add_line(std::string_view line, uint32_t number);
