@@ -1,0 +1,121 @@
+// Neighbouring elements that move in one access where their address allows it. Which elements share a pack
+// never depends on an address, so neither does any result.
+#pragma once
+
+#include <cstring>
+#include <type_traits>
+
+#include "common/types.cuh"
+
+namespace hpc::detail {
+
+// An element as it is computed with.
+template <class T>
+using Wide = std::conditional_t<Float16<T>, float, T>;
+
+template <class T>
+__device__ Wide<T> widen(T value) {
+  return static_cast<Wide<T>>(value);
+}
+
+// The elements in the widest access.
+template <class T>
+inline constexpr int kPack = 16 / sizeof(T);
+
+template <int Bytes>
+using Bits = std::conditional_t<
+    Bytes <= 2, std::conditional_t<Bytes == 1, uint8_t, uint16_t>,
+    std::conditional_t<Bytes == 4, uint32_t, std::conditional_t<Bytes == 8, uint2, uint4>>>;
+
+// Narrow elements stay packed in words until they are used, so a thread's loads do not wait for each other.
+// Indices must be constants after unrolling.
+template <class T, int N = kPack<T>>
+class Pack {
+ public:
+  // The first `count` elements at `data`, which may be none or more than N; the rest are zero.
+  __device__ static Pack load(const T* data, int count) {
+    Pack pack;
+    if (whole(data, count)) {
+      const Vector vector = *reinterpret_cast<const Vector*>(data);
+      memcpy(pack.words_, &vector, sizeof(Vector));
+    } else if (count > 0) {
+#pragma unroll
+      for (int i = 0; i < N; ++i) {
+        if (i < count) pack.insert(i, data[i]);
+      }
+    }
+    return pack;
+  }
+
+  // The elements element(0) to element(N - 1). Floats are rounded to a 16-bit T two at a time.
+  template <class Generator>
+  __device__ static Pack of(const Generator& element) {
+    Pack pack;
+    if constexpr (Float16<T> && std::same_as<decltype(element(0)), float>) {
+#pragma unroll
+      for (int i = 0; i < N; i += 2) pack.words_[i / 2] = round_pair(element(i), element(i + 1));
+    } else {
+#pragma unroll
+      for (int i = 0; i < N; ++i) pack.insert(i, element(i));
+    }
+    return pack;
+  }
+
+  __device__ void store(T* data, int count) const {
+    if (whole(data, count)) {
+      Vector vector;
+      memcpy(&vector, words_, sizeof(Vector));
+      *reinterpret_cast<Vector*>(data) = vector;
+    } else if (count > 0) {
+#pragma unroll
+      for (int i = 0; i < N; ++i) {
+        if (i < count) data[i] = (*this)[i];
+      }
+    }
+  }
+
+  __device__ T operator[](int i) const {
+    T value;
+    if constexpr (kSize >= 4) {
+      memcpy(&value, &words_[i * kSize / 4], kSize);
+    } else {
+      const auto bits = static_cast<Bits<kSize>>(words_[i * kSize / 4] >> (i * kSize % 4 * 8));
+      memcpy(&value, &bits, kSize);
+    }
+    return value;
+  }
+
+  // Element i must still be zero.
+  __device__ void insert(int i, T value) {
+    if constexpr (kSize >= 4) {
+      memcpy(&words_[i * kSize / 4], &value, kSize);
+    } else {
+      Bits<kSize> bits;
+      memcpy(&bits, &value, kSize);
+      words_[i * kSize / 4] |= uint32_t{bits} << (i * kSize % 4 * 8);
+    }
+  }
+
+ private:
+  static constexpr int kSize = sizeof(T);
+  using Vector = Bits<kSize * N>;
+  static_assert(sizeof(Vector) == kSize * N);
+
+  __device__ static bool whole(const T* data, int count) {
+    return count >= N && reinterpret_cast<uintptr_t>(data) % sizeof(Vector) == 0;
+  }
+
+  __device__ static uint32_t round_pair(float low, float high) {
+    if constexpr (std::same_as<T, __half>) {
+      const __half2 pair = __floats2half2_rn(low, high);
+      return reinterpret_cast<const uint32_t&>(pair);
+    } else {
+      const __nv_bfloat162 pair = __floats2bfloat162_rn(low, high);
+      return reinterpret_cast<const uint32_t&>(pair);
+    }
+  }
+
+  uint32_t words_[(kSize * N + 3) / 4] = {};
+};
+
+}  // namespace hpc::detail

@@ -1,0 +1,34 @@
+// Applies a function from packs to packs along an array.
+#pragma once
+
+#include "kernels/common/index.cuh"
+#include "kernels/common/launch.cuh"
+#include "kernels/common/pack.cuh"
+
+namespace hpc::detail {
+
+inline constexpr int kMapPacks = 2;  // for each thread
+
+template <int N, class In, class Out, class Function>
+__global__ __launch_bounds__(kBlock) void map_kernel(const In* input, Out* output, int64_t n,
+                                                     Function function) {
+  constexpr int kStride = kBlock * N, kTile = kMapPacks * kStride;
+  const int64_t first = int64_t{blockIdx.x} * kTile + threadIdx.x * N;
+  const int left = at_most(n - first, kTile);
+  Pack<In, N> packs[kMapPacks];
+#pragma unroll
+  for (int p = 0; p < kMapPacks; ++p)
+    packs[p] = Pack<In, N>::load(input + first + p * kStride, left - p * kStride);
+#pragma unroll
+  for (int p = 0; p < kMapPacks; ++p)
+    function(packs[p]).store(output + first + p * kStride, left - p * kStride);
+}
+
+template <class In, class Out, class Function>
+void map(const In* input, Out* output, int64_t n, Function function, cudaStream_t stream) {
+  constexpr int N = kPack<In> < kPack<Out> ? kPack<In> : kPack<Out>;
+  map_kernel<N><<<grid_for(n, kMapPacks * kBlock * N), kBlock, 0, stream>>>(input, output, n, function);
+  CUDA_CHECK_LAST();
+}
+
+}  // namespace hpc::detail

@@ -1,0 +1,103 @@
+// Reversing axes is one matrix transposition. The leading axes are its rows, numbered in the output's order,
+// and the trailing axes its columns, numbered in the input's; so a row is contiguous in the input, and a
+// column in the output. In each side's Locator, `a` is the offset in the input and `b` the one in the output.
+#include "elementwise/transpose.cuh"
+
+#include <algorithm>
+
+#include "kernels/common/index.cuh"
+#include "kernels/common/launch.cuh"
+#include "kernels/common/pack.cuh"
+
+namespace hpc::elementwise {
+namespace {
+
+using namespace detail;
+
+constexpr int kTile = 64;
+constexpr int kThin = 8;  // A side up to this long would leave a tile almost empty.
+
+template <class T>
+__global__ __launch_bounds__(kBlock) void tiled_kernel(const T* input, T* output, Divisor tiles_across,
+                                                       const __grid_constant__ Locator rows,
+                                                       const __grid_constant__ Locator columns) {
+  constexpr int N = kPack<T>, kLanes = kTile / N, kLinesAtOnce = kBlock / kLanes,
+                kSteps = kTile / kLinesAtOnce;
+  constexpr int kPadding = sizeof(T) < 4 ? 4 / sizeof(T) : 1;  // spreads a column over the banks
+  __shared__ T tile[kTile][kTile + kPadding];
+
+  const auto [down, across] = tiles_across.divide(blockIdx.x);
+  const int64_t top = down * kTile, left = across * kTile;
+  const int height = at_most(rows.count() - top, kTile), width = at_most(columns.count() - left, kTile);
+  const int line = threadIdx.x / kLanes, along = threadIdx.x % kLanes * N;
+
+  Pack<T> packs[kSteps];
+#pragma unroll
+  for (int step = 0; step < kSteps; ++step) {
+    const int row = line + step * kLinesAtOnce;
+    packs[step] = Pack<T>::load(input + rows(top + row).a + left + along, row < height ? width - along : 0);
+  }
+#pragma unroll
+  for (int step = 0; step < kSteps; ++step) {
+#pragma unroll
+    for (int i = 0; i < N; ++i) tile[line + step * kLinesAtOnce][along + i] = packs[step][i];
+  }
+  __syncthreads();
+  for (int column = line; column < width; column += kLinesAtOnce) {
+    Pack<T>::of([&](int i) {
+      return tile[along + i][column];
+    }).store(output + columns(left + column).b + top + along, height - along);
+  }
+}
+
+// A thread moves all elements of one index of the long side.
+template <class T>
+__global__ __launch_bounds__(kBlock) void thin_kernel(const T* input, T* output,
+                                                      const __grid_constant__ Locator long_side,
+                                                      const __grid_constant__ Locator short_side) {
+  if (thread_index() >= long_side.count()) return;
+  const Locator::Position base = long_side(thread_index());
+  for (int i = 0; i < short_side.count(); ++i) {
+    const Locator::Position at = short_side(i);
+    output[base.b + at.b] = input[base.a + at.a];
+  }
+}
+
+}  // namespace
+
+template <Word T>
+void reverse_axes(const T* input, T* output, const Shape& shape, cudaStream_t stream) {
+  const Arguments check("reverse_axes");
+  check.pointer("input", input);
+  check.pointer("output", output);
+  const int64_t count = check.sizes("shape", shape);
+  check.require(shape.ndim >= 2, "shape", "must have at least two dimensions");
+
+  // The product of the axes before d: axis d's stride in the output.
+  int64_t before[kMaxDims + 1] = {1};
+  for (int d = 0; d < shape.ndim; ++d) before[d + 1] = before[d] * shape.dims[d];
+  const auto shorter_side = [&](int split) { return std::min(before[split], count / before[split]); };
+  int split = 1;
+  for (int d = 2; d < shape.ndim; ++d) split = shorter_side(d) > shorter_side(split) ? d : split;
+
+  Locator rows, columns;
+  const auto add = [&](Locator& side, int d) {
+    side.add_outer_axis(shape.dims[d], count / before[d + 1], before[d]);
+  };
+  for (int d = 0; d < split; ++d) add(rows, d);
+  for (int d = shape.ndim - 1; d >= split; --d) add(columns, d);
+
+  if (shorter_side(split) <= kThin) {
+    if (rows.count() < columns.count()) std::swap(rows, columns);
+    thin_kernel<<<grid_for(rows.count(), kBlock), kBlock, 0, stream>>>(input, output, rows, columns);
+  } else {
+    const int64_t across = divide_up(columns.count(), kTile), tiles = across * divide_up(rows.count(), kTile);
+    tiled_kernel<<<grid_for(tiles, 1), kBlock, 0, stream>>>(input, output, Divisor(across), rows, columns);
+  }
+  CUDA_CHECK_LAST();
+}
+
+#define HPC_REVERSE_AXES(T) template void reverse_axes(const T*, T*, const Shape&, cudaStream_t);
+HPC_EACH_WORD(HPC_REVERSE_AXES)
+
+}  // namespace hpc::elementwise

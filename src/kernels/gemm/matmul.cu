@@ -1,0 +1,88 @@
+#include "gemm/matmul.cuh"
+
+#include <algorithm>
+
+#include "kernels/gemm/cublas.hpp"
+#include "kernels/gemm/tiled.cuh"
+
+namespace hpc::gemm {
+namespace {
+
+using namespace detail;
+
+template <Float T>
+constexpr cudaDataType_t kCublasType = std::same_as<T, float>    ? CUDA_R_32F
+                                       : std::same_as<T, __half> ? CUDA_R_16F
+                                                                 : CUDA_R_16BF;
+
+// Consecutive matrices times the same one are a single, taller product.
+template <Float T>
+void multiply_evenly_spaced(const T* a, const T* b, T* c, Product product, StridedBatch batch,
+                            cudaStream_t stream, const Allocator& allocator) {
+  const auto [m, n, k] = product;
+  const bool stacked = batch.b_stride == 0 && batch.a_stride == m * k && batch.c_stride == m * n;
+  const int64_t step = stacked ? kCublasLongestSide / m : kCublasLargestBatch;
+  for (int64_t first = 0; first < batch.count; first += step) {
+    const int64_t count = std::min(step, batch.count - first);
+    cublas_matmul(kCublasType<T>, a + first * batch.a_stride, b + first * batch.b_stride,
+                  c + first * batch.c_stride, {stacked ? count * m : m, n, k},
+                  {stacked ? 1 : count, batch.a_stride, batch.b_stride, batch.c_stride}, stream, allocator);
+  }
+}
+
+// cuBLASLt takes one batch axis: it gets the longest, once for each index of the others.
+template <Float T>
+void multiply_floats(const T* a, const T* b, T* c, Product product, const Broadcast& batch, int64_t count,
+                     cudaStream_t stream, const Allocator& allocator) {
+  const auto [m, n, k] = product;
+  const int64_t* dims = batch.shape.dims;
+  const auto longest = std::max_element(dims, dims + batch.shape.ndim) - dims;
+  for (int64_t index = 0; index < count / dims[longest]; ++index) {
+    StridedBatch line{};
+    int64_t rest = index, a_at = 0, b_at = 0, c_at = 0, c_stride = m * n;
+    for (int d = batch.shape.ndim - 1; d >= 0; c_stride *= dims[d--]) {
+      const int64_t a_stride = batch.a_strides[d] * m * k, b_stride = batch.b_strides[d] * k * n;
+      if (d == longest) {
+        line = {dims[d], a_stride, b_stride, c_stride};
+        continue;
+      }
+      const int64_t position = rest % dims[d];
+      rest /= dims[d];
+      a_at += position * a_stride;
+      b_at += position * b_stride;
+      c_at += position * c_stride;
+    }
+    multiply_evenly_spaced(a + a_at, b + b_at, c + c_at, product, line, stream, allocator);
+  }
+}
+
+}  // namespace
+
+template <Number T>
+void matmul(const T* a, const T* b, T* c, Product product, const Broadcast& batch, cudaStream_t stream,
+            const Allocator& allocator) {
+  const Arguments check("matmul");
+  check.pointer("a", a);
+  check.pointer("b", b);
+  check.pointer("c", c);
+  const auto [m, n, k] = product;
+  const int64_t count = check.sizes("batch", batch.shape);
+  for (const Axis matrices : {Axis{count, m, n}, Axis{1, m, k}, Axis{1, k, n}})
+    check.sizes("product", matrices);
+
+  if constexpr (Float<T>) {
+    if (std::max({m, n, k}) > kCublasLongestSide)
+      return tiled_matmul(a, b, c, product, batch, stream, allocator);
+    multiply_floats(a, b, c, product, batch, count, stream, allocator);
+  } else {
+    using Unsigned = std::make_unsigned_t<T>;  // It wraps to the same bits.
+    tiled_matmul(reinterpret_cast<const Unsigned*>(a), reinterpret_cast<const Unsigned*>(b),
+                 reinterpret_cast<Unsigned*>(c), product, batch, stream, allocator);
+  }
+}
+
+#define HPC_MATMUL(T) \
+  template void matmul(const T*, const T*, T*, Product, const Broadcast&, cudaStream_t, const Allocator&);
+HPC_EACH_NUMBER(HPC_MATMUL)
+
+}  // namespace hpc::gemm
