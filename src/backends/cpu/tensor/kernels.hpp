@@ -1,0 +1,21 @@
+// The entries of LuxTensorOps, which describes them.
+#pragma once
+
+#include <lux/gpu/plugin/tensor.h>
+
+namespace lux::cpu::LUX_LEVEL {
+
+void fill(LuxQueue*, size_t element_size, uint64_t bits, void* out, int64_t count);
+void cast(LuxQueue*, LuxDtype from, LuxDtype to, const void* in, void* out, int64_t count);
+void unary(LuxQueue*, LuxUnary op, LuxDtype dtype, const void* in, void* out, int64_t count);
+void binary(LuxQueue*, LuxBinary op, LuxDtype dtype, const void* a, const void* b, void* out,
+            const LuxBroadcast* layout);
+void matmul(LuxQueue*, LuxDtype dtype, const void* a, const void* b, void* out, int64_t m, int64_t n,
+            int64_t k, const LuxBroadcast* batch);
+void reduce(LuxQueue*, LuxReduction op, LuxDtype from, LuxDtype to, const void* in, void* out, LuxAxis axis);
+void softmax(LuxQueue*, bool logarithm, LuxDtype dtype, const void* in, void* out, LuxAxis axis);
+void norm(LuxQueue*, LuxNorm kind, LuxDtype dtype, const void* in, const void* gamma, const void* beta,
+          void* out, int64_t rows, int64_t length, float eps);
+void transpose(LuxQueue*, size_t element_size, const void* in, void* out, const LuxShape* shape);
+
+}  // namespace lux::cpu::LUX_LEVEL

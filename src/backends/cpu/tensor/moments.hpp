@@ -1,0 +1,42 @@
+// Accurate sums along a row, for softmax and the norms.
+#pragma once
+
+#include <algorithm>
+
+#include "backends/cpu/tensor/elements.hpp"
+
+namespace lux::cpu::LUX_LEVEL {
+
+struct Moments {
+  float sum, squares;
+};
+
+// The sums of term(index, lanes) and of its square over `count` elements. A float adds at most 20 terms in a
+// row, and a double the rest.
+template <class Term>
+LUX_INLINE Moments moments(size_t count, const Term& term) {
+  constexpr size_t kWays = 4, kStep = kWays * kLanes<float>, kBlock = 16 * kStep;
+  const Floats zero = splat(0.0F);
+  double sum = 0, squares = 0;
+  for (size_t i = 0; i < count; i += kBlock) {
+    const size_t end = std::min(count, i + kBlock);
+    Floats firsts[kWays] = {zero, zero, zero, zero}, seconds[kWays] = {zero, zero, zero, zero};
+    const auto add = [&](size_t way, Floats value) LUX_INLINE_LAMBDA {
+      firsts[way] = firsts[way] + value;
+      seconds[way] = hn::MulAdd(value, value, seconds[way]);
+    };
+    size_t next = i;
+    for (; next + kStep <= end; next += kStep) {
+      LUX_UNROLL
+      for (size_t way = 0; way < kWays; ++way) add(way, term(next + way * kLanes<float>, Whole{}));
+    }
+    for_vectors<float>(end - next, [&](size_t j, auto used) LUX_INLINE_LAMBDA {
+      add(0, padded(term(next + j, used), used, zero));
+    });
+    sum += hn::ReduceSum(Tag<float>{}, firsts[0] + firsts[1] + (firsts[2] + firsts[3]));
+    squares += hn::ReduceSum(Tag<float>{}, seconds[0] + seconds[1] + (seconds[2] + seconds[3]));
+  }
+  return {static_cast<float>(sum), static_cast<float>(squares)};
+}
+
+}  // namespace lux::cpu::LUX_LEVEL

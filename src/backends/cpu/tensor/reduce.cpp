@@ -1,0 +1,195 @@
+// A reduction is a tree of a fixed form: groups of elements are folded to one value each, and then groups of
+// those. So a sum's error grows with the logarithm of its length, and no thread count changes the result.
+#include <limits>
+#include <mutex>
+
+#include "backends/cpu/runtime/memory.hpp"
+#include "backends/cpu/tensor/elements.hpp"
+#include "backends/cpu/tensor/indexing.hpp"
+#include "backends/cpu/tensor/kernels.hpp"
+
+namespace lux::cpu::LUX_LEVEL {
+namespace {
+
+constexpr size_t kWays = 8;  // vectors that are folded side by side
+
+template <LuxReduction Op, class T>
+struct Folder {
+  using V = Vector<T>;
+  using Limits = std::numeric_limits<Wide<T>>;
+  static constexpr bool kFloats = Limits::has_infinity;
+
+  static LUX_INLINE V identity() {
+    if (Op == LUX_REDUCE_MAX) return splat(kFloats ? -Limits::infinity() : Limits::min());
+    if (Op == LUX_REDUCE_MIN) return splat(kFloats ? Limits::infinity() : Limits::max());
+    return hn::Zero(Tag<T>{});
+  }
+
+  static LUX_INLINE V join(V a, V b) {
+    if constexpr (Op == LUX_REDUCE_SUM) return a + b;
+    const V extreme = Op == LUX_REDUCE_MAX ? at_least(a, b) : at_most(a, b);
+    if constexpr (kFloats) return hn::IfThenElse(hn::IsNaN(b), b, extreme);
+    return extreme;
+  }
+
+  // Joins term(First) to term(First + Count - 1), pairwise.
+  template <size_t Count, size_t First = 0>
+  static LUX_INLINE V tree(const auto& term) {
+    if constexpr (Count == 1) {
+      return term(First);
+    } else {
+      return join(tree<Count / 2, First>(term), tree<Count / 2, First + Count / 2>(term));
+    }
+  }
+
+  static LUX_INLINE Wide<T> across_lanes(V v) {
+    const Tag<T> tag;
+    if constexpr (Op == LUX_REDUCE_SUM) return hn::ReduceSum(tag, v);
+    if constexpr (kFloats) {
+      if (!hn::AllFalse(tag, hn::IsNaN(v))) return Limits::quiet_NaN();
+    }
+    return Op == LUX_REDUCE_MAX ? hn::ReduceMax(tag, v) : hn::ReduceMin(tag, v);
+  }
+
+  // Folds `count` adjacent elements.
+  static LUX_INLINE Wide<T> run(const T* in, size_t count) {
+    V total = identity();
+    size_t done = 0;
+    for (; done + kWays * kLanes<T> <= count; done += kWays * kLanes<T>) {
+      total = join(total, tree<kWays>([&](size_t way)
+                                          LUX_INLINE_LAMBDA { return load(in + done + way * kLanes<T>); }));
+    }
+    for_vectors<T>(count - done, [&](size_t i, auto used) LUX_INLINE_LAMBDA {
+      total = join(total, padded(load(in + done + i, used), used, identity()));
+    });
+    return across_lanes(total);
+  }
+
+  // Folds each of `width` columns over `count` rows, a few rows at a time so that memory is read in order.
+  static void columns(const T* in, size_t count, size_t stride, size_t width, Wide<T>* out) {
+    for (size_t row = 0; row < count; row += kWays, in += kWays * stride) {
+      const size_t rows = std::min(kWays, count - row);
+      for_vectors<T>(width, [&](size_t i, auto used) LUX_INLINE_LAMBDA {
+        const auto term = [&](size_t way) LUX_INLINE_LAMBDA { return load(in + way * stride + i, used); };
+        V total = rows == kWays ? tree<kWays>(term) : term(0);
+        for (size_t way = 1; way < rows % kWays; ++way) total = join(total, term(way));
+        store(row == 0 ? total : join(total, load(out + i, used)), out + i, used);
+      });
+    }
+  }
+
+  static constexpr size_t group_size(const Axis& axis) {
+    return axis.inner == 1 ? 16 * kWays * kLanes<T> : 8 * kWays;
+  }
+
+  // From [outer, length, inner] to [outer, groups, inner].
+  static void level(const T* in, Wide<T>* out, const Axis axis) {
+    constexpr size_t kStrip = 4096;
+    const size_t size = group_size(axis), groups = divide_up(axis.length, size);
+    const size_t strips = divide_up(axis.inner, kStrip), width = std::min(axis.inner, kStrip);
+    const size_t grain = grain_of(std::min(size, axis.length) * width);
+    if (axis.inner == 1) {
+      parallel_ranges(axis.outer * groups, grain, [=](size_t begin, size_t end) {
+        size_t first = begin % groups * size;
+        const T* next = in + begin / groups * axis.length + first;
+        for (size_t i = begin; i < end; ++i) {
+          const size_t count = std::min(size, axis.length - first);
+          out[i] = run(next, count);
+          next += count;
+          first = first + count == axis.length ? 0 : first + count;
+        }
+      });
+      return;
+    }
+    parallel_ranges(axis.outer * groups * strips, grain, [=](size_t begin, size_t end) {
+      for (size_t i = begin; i < end; ++i) {
+        const size_t group = i / strips, column = i % strips * kStrip, first = group % groups * size;
+        columns(in + (group / groups * axis.length + first) * axis.inner + column,
+                std::min(size, axis.length - first), axis.inner, std::min(kStrip, axis.inner - column),
+                out + group * axis.inner + column);
+      }
+    });
+  }
+
+  static void fold(const T* in, Wide<T>* out, Axis axis) {
+    const size_t groups = divide_up(axis.length, group_size(axis));
+    if (groups == 1) return level(in, out, axis);
+    const Scratch<Wide<T>> partial(axis.outer * groups * axis.inner);
+    level(in, partial.data(), axis);
+    axis.length = groups;
+    Folder<Op, Wide<T>>::fold(partial.data(), out, axis);
+  }
+};
+
+// The result has the type Wide<T>.
+template <class T>
+void reduce_wide(LuxReduction op, const void* in, void* out, Axis axis) {
+  const auto fold = [&]<LuxReduction Op, class U>(Folder<Op, U> folder) {
+    folder.fold(static_cast<const U*>(in), static_cast<Wide<U>*>(out), axis);
+  };
+  if (op == LUX_REDUCE_MAX) return fold(Folder<LUX_REDUCE_MAX, T>{});
+  if (op == LUX_REDUCE_MIN) return fold(Folder<LUX_REDUCE_MIN, T>{});
+  fold(Folder<LUX_REDUCE_SUM, Signless<T>>{});
+  if (op != LUX_REDUCE_MEAN) return;
+  auto* means = static_cast<float*>(out);
+  const Floats length = splat(static_cast<float>(axis.length));
+  for_vectors<float>(axis.outer * axis.inner, [&](size_t i, auto used) LUX_INLINE_LAMBDA {
+    store(load(means + i, used) / length, means + i, used);
+  });
+}
+
+// The high and the low 32 bits are summed apart, in 64 bits, which kGrain terms cannot overflow.
+template <class T>
+__int128 exact_sum(const T* in, size_t count, size_t stride) {
+  __int128 total = 0;
+  for (size_t first = 0; first < count; first += kGrain) {
+    int64_t high = 0, low = 0;
+    for (size_t i = first; i < std::min(count, first + kGrain); ++i) {
+      const T value = in[i * stride];
+      if constexpr (sizeof(T) == 8) {
+        high += value >> 32;
+        low += value & 0xffffffff;
+      } else {
+        low += value;
+      }
+    }
+    total += (static_cast<__int128>(high) << 32) + low;
+  }
+  return total;
+}
+
+template <class T>
+void sum_without_wrapping(bool mean, const T* in, float* out, Axis axis) {
+  for (size_t line = 0; line < axis.outer * axis.inner; ++line) {
+    const T* first = in + line / axis.inner * axis.length * axis.inner + line % axis.inner;
+    std::mutex mutex;
+    __int128 total = 0;
+    parallel_ranges(axis.length, kGrain, [&](size_t begin, size_t end) {
+      const __int128 part = exact_sum(first + begin * axis.inner, end - begin, axis.inner);
+      const std::scoped_lock lock(mutex);
+      total += part;
+    });
+    out[line] = static_cast<float>(static_cast<double>(total) / static_cast<double>(mean ? axis.length : 1));
+  }
+}
+
+}  // namespace
+
+void reduce(LuxQueue* queue, LuxReduction op, LuxDtype from, LuxDtype to, const void* in, void* out,
+            LuxAxis axis) {
+  Types::numbers(from, [&]<class T>(std::type_identity<T>) {
+    const LuxDtype wide = kIsHalf<T> ? LUX_FLOAT32 : from;
+    if (to == wide) return reduce_wide<T>(op, in, out, Axis(axis));
+    if constexpr (std::is_integral_v<T>) {
+      if (op == LUX_REDUCE_SUM || op == LUX_REDUCE_MEAN) {
+        return sum_without_wrapping(op == LUX_REDUCE_MEAN, static_cast<const T*>(in),
+                                    static_cast<float*>(out), Axis(axis));
+      }
+    }
+    const Scratch<Wide<T>> results(axis.outer * axis.inner);
+    reduce_wide<T>(op, in, results.data(), Axis(axis));
+    cast(queue, wide, to, results.data(), out, axis.outer * axis.inner);
+  });
+}
+
+}  // namespace lux::cpu::LUX_LEVEL
