@@ -32,19 +32,31 @@ using Bits = std::conditional_t<
 template <class T, int N = kPack<T>>
 class Pack {
  public:
-  // The first `count` elements at `data`, which may be none or more than N; the rest are zero.
-  __device__ static Pack load(const T* data, int count) {
-    Pack pack;
-    if (whole(data, count)) {
-      const Vector vector = *reinterpret_cast<const Vector*>(data);
-      memcpy(pack.words_, &vector, sizeof(Vector));
-    } else if (count > 0) {
+  // Loads the first count(p) elements at address(p), which may be none or more than N, into packs[p], which
+  // is zero. One branch serves all packs, so that their loads are in flight together.
+  template <int Packs, class Address, class Count>
+  __device__ static void load(Pack (&packs)[Packs], const Address& address, const Count& count) {
+    bool vectors = true;
 #pragma unroll
-      for (int i = 0; i < N; ++i) {
-        if (i < count) pack.insert(i, data[i]);
+    for (int p = 0; p < Packs; ++p) vectors &= (count(p) <= 0) | whole(address(p), count(p));
+    if (vectors) {
+#pragma unroll
+      for (int p = 0; p < Packs; ++p) {
+        if (count(p) <= 0) continue;
+        const Vector vector = *reinterpret_cast<const Vector*>(address(p));
+        memcpy(packs[p].words_, &vector, sizeof(Vector));
       }
+    } else {
+#pragma unroll
+      for (int v = 0; v < Packs * N; ++v)
+        packs[v / N].insert(v % N, v % N < count(v / N) ? address(v / N)[v % N] : T{});
     }
-    return pack;
+  }
+
+  __device__ static Pack load(const T* data, int count) {
+    Pack one[1];
+    load(one, [&](int) { return data; }, [&](int) { return count; });
+    return one[0];
   }
 
   // The elements element(0) to element(N - 1). Floats are rounded to a 16-bit T two at a time.
@@ -102,7 +114,7 @@ class Pack {
   static_assert(sizeof(Vector) == kSize * N);
 
   __device__ static bool whole(const T* data, int count) {
-    return count >= N && reinterpret_cast<uintptr_t>(data) % sizeof(Vector) == 0;
+    return (count >= N) & (reinterpret_cast<uintptr_t>(data) % sizeof(Vector) == 0);
   }
 
   __device__ static uint32_t round_pair(float low, float high) {

@@ -57,10 +57,11 @@ void cast(const From* input, To* output, int64_t n, cudaStream_t stream) {
 HPC_EACH_WORD(HPC_FILL)
 
 #define HPC_CAST(From, To) template void cast(const From*, To*, int64_t, cudaStream_t);
-#define HPC_CASTS_FROM(T)                                                                                    \
-  HPC_CAST(T, float)                                                                                         \
-  HPC_CAST(T, __half) HPC_CAST(T, __nv_bfloat16) HPC_CAST(T, bool) HPC_CAST(T, int32_t) HPC_CAST(T, int64_t) \
-      HPC_CAST(T, uint32_t) HPC_CAST(T, uint64_t)
+#define HPC_CASTS_FROM(T)    \
+  HPC_CAST(T, float)         \
+  HPC_CAST(T, __half)        \
+  HPC_CAST(T, __nv_bfloat16) \
+  HPC_CAST(T, bool) HPC_CAST(T, int32_t) HPC_CAST(T, int64_t) HPC_CAST(T, uint32_t) HPC_CAST(T, uint64_t)
 HPC_EACH_NUMBER(HPC_CASTS_FROM)
 HPC_CASTS_FROM(bool)
 

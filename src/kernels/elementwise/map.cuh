@@ -15,13 +15,11 @@ __global__ __launch_bounds__(kBlock) void map_kernel(const In* input, Out* outpu
   constexpr int kStride = kBlock * N, kTile = kMapPacks * kStride;
   const int64_t first = int64_t{blockIdx.x} * kTile + threadIdx.x * N;
   const int left = at_most(n - first, kTile);
+  const auto count = [&](int p) { return left - p * kStride; };
   Pack<In, N> packs[kMapPacks];
+  Pack<In, N>::load(packs, [&](int p) { return input + first + p * kStride; }, count);
 #pragma unroll
-  for (int p = 0; p < kMapPacks; ++p)
-    packs[p] = Pack<In, N>::load(input + first + p * kStride, left - p * kStride);
-#pragma unroll
-  for (int p = 0; p < kMapPacks; ++p)
-    function(packs[p]).store(output + first + p * kStride, left - p * kStride);
+  for (int p = 0; p < kMapPacks; ++p) function(packs[p]).store(output + first + p * kStride, count(p));
 }
 
 template <class In, class Out, class Function>

@@ -31,12 +31,14 @@ __global__ __launch_bounds__(kBlock) void tiled_kernel(const T* input, T* output
   const int height = at_most(rows.count() - top, kTile), width = at_most(columns.count() - left, kTile);
   const int line = threadIdx.x / kLanes, along = threadIdx.x % kLanes * N;
 
-  Pack<T> packs[kSteps];
+  const T* sources[kSteps];
 #pragma unroll
-  for (int step = 0; step < kSteps; ++step) {
-    const int row = line + step * kLinesAtOnce;
-    packs[step] = Pack<T>::load(input + rows(top + row).a + left + along, row < height ? width - along : 0);
-  }
+  for (int step = 0; step < kSteps; ++step)
+    sources[step] = input + rows(top + line + step * kLinesAtOnce).a + left + along;
+  Pack<T> packs[kSteps];
+  Pack<T>::load(
+      packs, [&](int step) { return sources[step]; },
+      [&](int step) { return line + step * kLinesAtOnce < height ? width - along : 0; });
 #pragma unroll
   for (int step = 0; step < kSteps; ++step) {
 #pragma unroll

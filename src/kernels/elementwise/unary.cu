@@ -8,10 +8,11 @@ namespace {
 using namespace detail;
 namespace math = lux::math;
 
-// x / (1 + e^-t). The approximate instructions are exact enough for a 16-bit result, and keep up with memory.
+// x / (1 + e^-t). A 16-bit result cannot show the two last bits that the quick division loses.
 template <class T>
 __device__ float times_sigmoid(float x, float t) {
-  return Float16<T> ? __fdividef(x, 1 + __expf(-t)) : x / (1 + expf(-t));
+  const float divisor = 1 + expf(-t);
+  return Float16<T> ? __fdividef(x, divisor) : x / divisor;
 }
 
 template <class T>
@@ -19,7 +20,7 @@ __device__ float gelu(float x) {
   return times_sigmoid<T>(x, 2 * math::kGeluScale * x * (1 + math::kGeluCubic * x * x));
 }
 
-// The operation is chosen once a pack, which costs nothing measurable and makes one kernel a type.
+// The operation is chosen once a pack, so one kernel serves a type.
 struct Apply {
   Unary op;
 

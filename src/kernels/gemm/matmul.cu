@@ -15,21 +15,6 @@ constexpr cudaDataType_t kCublasType = std::same_as<T, float>    ? CUDA_R_32F
                                        : std::same_as<T, __half> ? CUDA_R_16F
                                                                  : CUDA_R_16BF;
 
-// Consecutive matrices times the same one are a single, taller product.
-template <Float T>
-void multiply_evenly_spaced(const T* a, const T* b, T* c, Product product, StridedBatch batch,
-                            cudaStream_t stream, const Allocator& allocator) {
-  const auto [m, n, k] = product;
-  const bool stacked = batch.b_stride == 0 && batch.a_stride == m * k && batch.c_stride == m * n;
-  const int64_t step = stacked ? kCublasLongestSide / m : kCublasLargestBatch;
-  for (int64_t first = 0; first < batch.count; first += step) {
-    const int64_t count = std::min(step, batch.count - first);
-    cublas_matmul(kCublasType<T>, a + first * batch.a_stride, b + first * batch.b_stride,
-                  c + first * batch.c_stride, {stacked ? count * m : m, n, k},
-                  {stacked ? 1 : count, batch.a_stride, batch.b_stride, batch.c_stride}, stream, allocator);
-  }
-}
-
 // cuBLASLt takes one batch axis: it gets the longest, once for each index of the others.
 template <Float T>
 void multiply_floats(const T* a, const T* b, T* c, Product product, const Broadcast& batch, int64_t count,
@@ -52,7 +37,11 @@ void multiply_floats(const T* a, const T* b, T* c, Product product, const Broadc
       b_at += position * b_stride;
       c_at += position * c_stride;
     }
-    multiply_evenly_spaced(a + a_at, b + b_at, c + c_at, product, line, stream, allocator);
+    for (int64_t first = 0; first < dims[longest]; first += kCublasLargestBatch) {
+      line.count = std::min(kCublasLargestBatch, dims[longest] - first);
+      cublas_matmul(kCublasType<T>, a + a_at + first * line.a_stride, b + b_at + first * line.b_stride,
+                    c + c_at + first * line.c_stride, product, line, stream, allocator);
+    }
   }
 }
 

@@ -52,26 +52,23 @@ struct Largest {
   __device__ static float merge(float a, float b) { return fmaxf(a, b); }
 };
 
-template <class T>
-__device__ float exponential(float x) {
-  return Float16<T> ? __expf(x) : expf(x);
-}
-
-// The last step: from e^(x - largest) to the softmax, or from x - largest to its logarithm.
-struct Normalizer {
-  float scale, shift;
-
-  __device__ static Normalizer of(float sum, bool logarithm) {
-    return logarithm ? Normalizer{1, -logf(sum)} : Normalizer{1 / sum, 0};
+// An element becomes a term, and when the sum is known, the term a result.
+template <class T, bool Logarithm>
+struct Form {
+  __device__ static float power(float shifted) { return Float16<T> ? __expf(shifted) : expf(shifted); }
+  __device__ static float term(float shifted) { return Logarithm ? shifted : power(shifted); }
+  __device__ static float normalizer(float sum) { return Logarithm ? logf(sum) : 1 / sum; }
+  __device__ static float result(float term, float normalizer) {
+    return Logarithm ? term - normalizer : term * normalizer;
   }
-  __device__ float operator()(float value) const { return value * scale + shift; }
 };
 
 // `known` is null if each row is one segment.
-template <class T, int Values>
+template <bool Logarithm, class T, int Values>
 __global__ __launch_bounds__(kWidestGroup) void rows_kernel(const T* input, T* output,
                                                             ResidentRows<T, Values> tiling,
-                                                            const Totals* known, bool logarithm) {
+                                                            const Totals* known) {
+  using F = Form<T, Logarithm>;
   constexpr int N = kPack<T>;
   const auto part = tiling.mine();
   float x[Values];
@@ -84,50 +81,47 @@ __global__ __launch_bounds__(kWidestGroup) void rows_kernel(const T* input, T* o
       known != nullptr ? known[part.row].largest
                        : merge_group<Largest>(merge_pairwise<Largest, Values>([&](int v) { return x[v]; }));
   const float sum = merge_pairwise<Sum<float>, Values>([&](int v) {
-    const float shifted = x[v] - largest, power = exponential<T>(shifted);
-    x[v] = logarithm ? shifted : power;
-    return power;
+    x[v] = F::term(x[v] - largest);
+    return Logarithm ? F::power(x[v]) : x[v];
   });
-  const auto normalize =
-      Normalizer::of(known != nullptr ? known[part.row].sum : merge_group<Sum<float>>(sum), logarithm);
+  const float normalizer =
+      F::normalizer(known != nullptr ? known[part.row].sum : merge_group<Sum<float>>(sum));
 #pragma unroll
   for (int p = 0; p < Values / N; ++p) {
     Pack<T>::of([&](int i) {
-      return normalize(x[p * N + i]);
+      return F::result(x[p * N + i], normalizer);
     }).store(output + part.offset + part.start(p), part.count(p));
   }
 }
 
-template <class T>
+template <bool Logarithm, class T>
 __global__ __launch_bounds__(kBlock) void columns_kernel(const T* input, T* output, ColumnTiling<T> tiling,
-                                                         const Totals* known, bool logarithm) {
+                                                         const Totals* known) {
+  using F = Form<T, Logarithm>;
   constexpr int N = kPack<T>, kPacks = ColumnTiling<T>::kPacks;
   const auto part = tiling.mine();
   if (part.count(0) == 0) return;
   Pack<T> packs[kPacks];
   part.load(input, packs);
-  float largest[N];
-  Normalizer normalize[N];
+  float largest[N], normalizer[N];
 #pragma unroll
   for (int i = 0; i < N; ++i) {
     const Totals totals = known[part.outer * tiling.inner() + part.column + min(i, part.width - 1)];
     largest[i] = totals.largest;
-    normalize[i] = Normalizer::of(totals.sum, logarithm);
+    normalizer[i] = F::normalizer(totals.sum);
   }
 #pragma unroll
   for (int p = 0; p < kPacks; ++p) {
     if (part.count(p) == 0) break;
     Pack<T>::of([&](int i) {
-      const float shifted = widen(packs[p][i]) - largest[i];
-      return normalize[i](logarithm ? shifted : exponential<T>(shifted));
+      return F::result(F::term(widen(packs[p][i]) - largest[i]), normalizer[i]);
     }).store(output + part.offset + part.start(p), part.width);
   }
 }
 
-template <class T>
-void run(bool logarithm, const T* input, T* output, Axis axis, cudaStream_t stream,
-         const Allocator& allocator) {
-  const Arguments check(logarithm ? "log_softmax" : "softmax");
+template <bool Logarithm, class T>
+void run(const T* input, T* output, Axis axis, cudaStream_t stream, const Allocator& allocator) {
+  const Arguments check(Logarithm ? "log_softmax" : "softmax");
   check.pointer("input", input);
   check.pointer("output", output);
   check.sizes("axis", axis);
@@ -137,15 +131,15 @@ void run(bool logarithm, const T* input, T* output, Axis axis, cudaStream_t stre
       if (totals.data() != nullptr) {
         fold<Online, true>(input, axis, Single{}, StoreTotals{totals.data()}, stream, allocator);
       }
-      rows_kernel<<<tiling.grid(), tiling.block(), 0, stream>>>(input, output, tiling, totals.data(),
-                                                                logarithm);
+      rows_kernel<Logarithm>
+          <<<tiling.grid(), tiling.block(), 0, stream>>>(input, output, tiling, totals.data());
     });
   } else {
     const ColumnTiling<T> tiling(axis);
     const Workspace<Totals> totals(axis.outer * axis.inner, stream, allocator);
     fold<Online, false>(input, axis, Single{}, StoreTotals{totals.data()}, stream, allocator);
-    columns_kernel<<<tiling.grid(), tiling.block(), 0, stream>>>(input, output, tiling, totals.data(),
-                                                                 logarithm);
+    columns_kernel<Logarithm>
+        <<<tiling.grid(), tiling.block(), 0, stream>>>(input, output, tiling, totals.data());
   }
   CUDA_CHECK_LAST();
 }
@@ -154,12 +148,12 @@ void run(bool logarithm, const T* input, T* output, Axis axis, cudaStream_t stre
 
 template <Float T>
 void softmax(const T* input, T* output, Axis axis, cudaStream_t stream, const Allocator& allocator) {
-  run(false, input, output, axis, stream, allocator);
+  run<false>(input, output, axis, stream, allocator);
 }
 
 template <Float T>
 void log_softmax(const T* input, T* output, Axis axis, cudaStream_t stream, const Allocator& allocator) {
-  run(true, input, output, axis, stream, allocator);
+  run<true>(input, output, axis, stream, allocator);
 }
 
 #define HPC_SOFTMAX(T)                                                       \

@@ -36,8 +36,7 @@ class RowTiling {
     __device__ bool has(int value) const { return value % N < count(value / N); }
 
     __device__ void load(const T* array, Pack<T> (&packs)[kPacks]) const {
-#pragma unroll
-      for (int p = 0; p < kPacks; ++p) packs[p] = Pack<T>::load(array + offset + start(p), count(p));
+      Pack<T>::load(packs, [&](int p) { return array + offset + start(p); }, [&](int p) { return count(p); });
     }
   };
 
@@ -90,8 +89,7 @@ class ColumnTiling {
     __device__ int count(int pack) const { return pack * static_cast<int>(blockDim.y) < rows ? width : 0; }
 
     __device__ void load(const T* array, Pack<T> (&packs)[kPacks]) const {
-#pragma unroll
-      for (int p = 0; p < kPacks; ++p) packs[p] = Pack<T>::load(array + offset + start(p), count(p));
+      Pack<T>::load(packs, [&](int p) { return array + offset + start(p); }, [&](int p) { return count(p); });
     }
   };
 
