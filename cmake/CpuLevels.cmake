@@ -8,9 +8,19 @@ set(lux_flags_avx2 -mavx2 -mfma -mf16c -mbmi -mbmi2 -madx -mtune=skylake)
 set(lux_flags_avx512 ${lux_flags_avx2} -mavx512f -mavx512cd -mavx512bw -mavx512dq -mavx512vl -mavx512ifma
                      -mprefer-vector-width=512)
 
+# For sources that do field arithmetic. GCC otherwise moves limbs through memory in pieces of changing width, and
+# each such load stalls.
+set(lux_limb_flags -fno-tree-vectorize)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  list(APPEND lux_limb_flags --param=sra-max-scalarization-size-Ospeed=4096)
+  if(avx2 IN_LIST lux_levels)
+    list(APPEND lux_limb_flags -mmove-max=512 -mstore-max=512)
+  endif()
+endif()
+
 # Compiles the sources for `level`, and sets `result` to objects that can be linked with any other level's.
 #
-# Each level instantiates the same templates, ours, Eigen's and the standard library's, and a linker would keep
+# Each level instantiates the same templates, ours, Highway's and the standard library's, and a linker would keep
 # one level's copy for all. So a tuned level's objects are merged into one, in which only the symbols that match
 # the pattern `exported` stay global.
 function(lux_level_objects result name level exported)
