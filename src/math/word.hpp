@@ -22,6 +22,15 @@ LUX_INLINE constexpr Word shr(Word word) {
   return word >> Bits;
 }
 
+// The same value. A compiler may not regroup a sum across it, which would lengthen the critical path.
+template <class Word>
+LUX_INLINE Word settled(Word word) {
+#ifndef __CUDA_ARCH__
+  if constexpr (std::integral<Word>) asm("" : "+r"(word));
+#endif
+  return word;
+}
+
 template <int Bits, class Word>
 LUX_INLINE Word rotr32(const Word& word) {
   return rotl<32 - Bits>(word);

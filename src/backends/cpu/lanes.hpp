@@ -1,4 +1,4 @@
-// A Word with one value in each lane of the level's widest vector.
+// A Word with one value in each lane of a vector, by default the level's widest.
 #pragma once
 
 #include <hwy/highway.h>
@@ -12,12 +12,12 @@ namespace lux::cpu::LUX_LEVEL {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-template <class T>
+template <class T, size_t Count = hn::MaxLanes(hn::ScalableTag<T>{})>
 struct Lanes {
   using Scalar = T;
-  using Tag = hn::ScalableTag<T>;
+  using Tag = hn::FixedTag<T, Count>;
   using Vector = hn::Vec<Tag>;
-  static constexpr size_t kCount = hn::MaxLanes(Tag{});
+  static constexpr size_t kCount = Count;
 
   Vector v;
 
@@ -36,8 +36,8 @@ struct Lanes {
   friend LUX_INLINE Lanes operator-(Lanes a, Lanes b) { return hn::Sub(a.v, b.v); }
 };
 
-template <int Bits, class T>
-LUX_INLINE Lanes<T> rotl(Lanes<T> word) {
+template <int Bits, class T, size_t N>
+LUX_INLINE Lanes<T, N> rotl(Lanes<T, N> word) {
   // AVX2 has no rotation, but one shuffle moves whole bytes.
   if constexpr (HWY_TARGET == HWY_AVX2 && Bits != 0 && Bits % 8 == 0) {
     static constexpr auto kSources = [] {
@@ -45,33 +45,44 @@ LUX_INLINE Lanes<T> rotl(Lanes<T> word) {
       for (size_t i = 0; i < sources.size(); ++i) sources[i] = i - i % sizeof(T) + (i - Bits / 8) % sizeof(T);
       return sources;
     }();
-    const hn::ScalableTag<uint8_t> bytes;
+    const hn::FixedTag<uint8_t, N * sizeof(T)> bytes;
     const auto turned = hn::TableLookupBytes(word.v, hn::LoadDup128(bytes, kSources.data()));
-    return hn::BitCast(typename Lanes<T>::Tag{}, turned);
+    return hn::BitCast(typename Lanes<T, N>::Tag{}, turned);
   } else {
     return hn::RotateLeft<Bits>(word.v);
   }
 }
 
-template <int Bits, class T>
-LUX_INLINE Lanes<T> shr(Lanes<T> word) {
+template <int Bits, class T, size_t N>
+LUX_INLINE Lanes<T, N> shr(Lanes<T, N> word) {
   return hn::ShiftRight<Bits>(word.v);
 }
 
-LUX_INLINE Lanes<uint32_t> swap_bytes32(Lanes<uint32_t> word) { return hn::ReverseLaneBytes(word.v); }
+#if HWY_ARCH_X86_64
+template <class T, size_t N>
+LUX_INLINE Lanes<T, N> settled(Lanes<T, N> word) {
+  asm("" : "+v"(word.v.raw));
+  return word;
+}
+#endif
 
-template <class T>
-LUX_INLINE Lanes<T> xor3(Lanes<T> a, Lanes<T> b, Lanes<T> c) {
+template <size_t N>
+LUX_INLINE Lanes<uint32_t, N> swap_bytes32(Lanes<uint32_t, N> word) {
+  return hn::ReverseLaneBytes(word.v);
+}
+
+template <class T, size_t N>
+LUX_INLINE Lanes<T, N> xor3(Lanes<T, N> a, Lanes<T, N> b, Lanes<T, N> c) {
   return hn::Xor3(a.v, b.v, c.v);
 }
 
-template <class T>
-LUX_INLINE Lanes<T> xor_and_not(Lanes<T> a, Lanes<T> inverted, Lanes<T> c) {
+template <class T, size_t N>
+LUX_INLINE Lanes<T, N> xor_and_not(Lanes<T, N> a, Lanes<T, N> inverted, Lanes<T, N> c) {
   return hn::XorAndNot(a.v, inverted.v, c.v);
 }
 
-template <class T>
-LUX_INLINE Lanes<T> choose(Lanes<T> mask, Lanes<T> if_set, Lanes<T> if_clear) {
+template <class T, size_t N>
+LUX_INLINE Lanes<T, N> choose(Lanes<T, N> mask, Lanes<T, N> if_set, Lanes<T, N> if_clear) {
   return hn::BitwiseIfThenElse(mask.v, if_set.v, if_clear.v);
 }
 

@@ -31,7 +31,7 @@ LUX_INLINE constexpr size_t scheduled(size_t round, size_t position) {
 // Half of the function G.
 template <int First, int Second, class Word>
 LUX_INLINE void mix(Word& a, Word& b, Word& c, Word& d, const Word& input) {
-  a = a + input + b;
+  a = settled(a + input) + b;
   d = rotr32<First>(d ^ a);
   c = c + d;
   b = rotr32<Second>(b ^ c);
@@ -44,14 +44,14 @@ LUX_INLINE void compress(Value<Word>& value, const std::array<Word, 16>& block,
   const Value<Word> iv = sha256::initial<Word>();
   std::array<Word, 4> a{value[0], value[1], value[2], value[3]}, b{value[4], value[5], value[6], value[7]},
       c{iv[0], iv[1], iv[2], iv[3]}, d = last_row;
-  // Seven rounds of columns and then diagonals, each in two halves of four independent steps.
-  unrolled<7 * 16>([&](auto step) LUX_INLINE_LAMBDA {
-    constexpr size_t kStep = decltype(step)::value;
-    constexpr size_t kColumn = kStep % 4, kHalf = kStep / 4 % 2, kSlant = kStep / 8 % 2;
-    constexpr size_t kInput = scheduled(kStep / 16, 8 * kSlant + 2 * kColumn + kHalf);
-    mix<kHalf == 0 ? 16 : 8, kHalf == 0 ? 12 : 7>(a[kColumn], b[(kColumn + kSlant) % 4],
-                                                  c[(kColumn + 2 * kSlant) % 4],
-                                                  d[(kColumn + 3 * kSlant) % 4], block[kInput]);
+  // Seven rounds of four columns and then four diagonals.
+  unrolled<7 * 8>([&](auto step) LUX_INLINE_LAMBDA {
+    constexpr size_t kRound = decltype(step)::value / 8, kLine = decltype(step)::value % 8,
+                     kSlant = kLine / 4;
+    constexpr size_t kFirst = scheduled(kRound, 2 * kLine), kSecond = scheduled(kRound, 2 * kLine + 1);
+    constexpr size_t kA = kLine % 4, kB = (kA + kSlant) % 4, kC = (kB + kSlant) % 4, kD = (kC + kSlant) % 4;
+    mix<16, 12>(a[kA], b[kB], c[kC], d[kD], block[kFirst]);
+    mix<8, 7>(a[kA], b[kB], c[kC], d[kD], block[kSecond]);
   });
   LUX_UNROLL
   for (size_t i = 0; i < 4; ++i) {

@@ -67,7 +67,7 @@ LUX_INLINE void compress(State<Word>& state, std::array<Word, 16> w) {
     const Word &a = v[kA % 8], &b = v[(kA + 1) % 8], &c = v[(kA + 2) % 8];
     const Word &e = v[(kA + 4) % 8], &f = v[(kA + 5) % 8], &g = v[(kA + 6) % 8];
     Word &d = v[(kA + 3) % 8], &h = v[(kA + 7) % 8];
-    const Word sum = h + (word + Word(kConstant)) + choose(e, f, g) + big_sigma<6, 11, 25>(e);
+    const Word sum = settled(settled(h + word + Word(kConstant)) + choose(e, f, g)) + big_sigma<6, 11, 25>(e);
     d = d + sum;
     h = sum + (big_sigma<2, 13, 22>(a) + majority(a, b, c));
   });

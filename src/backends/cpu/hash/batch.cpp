@@ -12,9 +12,11 @@ namespace {
 using math::kDigestBytes;
 
 // The least work that is worth a thread, and what a call pays for waking the threads.
-constexpr double kTaskNanoseconds = 25e3, kWakeNanoseconds = 25e3;
+constexpr double kTaskNanoseconds = 25e3, kWakeNanoseconds = 55e3;
 // What one more thread adds, in cores, and the rate at which all of them can read memory.
-constexpr double kThreadYield = 0.7, kMemoryBytesPerNanosecond = 80;
+constexpr double kThreadYield = 0.6, kMemoryBytesPerNanosecond = 40;
+// For setting a lane up and storing its digest.
+constexpr double kMessageNanoseconds = 7;
 
 const Engine& engine_of(LuxHash hash) {
   if (hash == LUX_HASH_KECCAK256) return keccak256_engine();
@@ -23,9 +25,12 @@ const Engine& engine_of(LuxHash hash) {
 
 // On one core with all lanes busy.
 double nanoseconds(const Engine& engine, size_t count, uint64_t bytes) {
-  const uint64_t padded = bytes + count * engine.block_bytes / 2;
-  return static_cast<double>(std::max<uint64_t>(padded, count * engine.block_bytes)) *
-         engine.together_nanoseconds / static_cast<double>(engine.width * engine.block_bytes);
+  const Kernel& kernel = engine.widest();
+  const uint64_t padded =
+      std::max<uint64_t>(bytes + count * engine.block_bytes / 2, count * engine.block_bytes);
+  return static_cast<double>(count) * kMessageNanoseconds +
+         static_cast<double>(padded) * kernel.nanoseconds /
+             static_cast<double>(kernel.width * engine.block_bytes);
 }
 
 struct Batch {
@@ -44,12 +49,12 @@ template <class Body>
 void share(const Batch& batch, const Body& body) {
   constexpr size_t kTasksPerThread = 8;
   const MessageLayout& layout = batch.layout;
-  const size_t width = batch.engine.width, overhead = batch.engine.block_bytes;
+  const size_t width = batch.engine.widest().width, overhead = batch.engine.block_bytes;
   const double lanes_in_use = static_cast<double>(std::min(layout.count, width)) / static_cast<double>(width);
   const auto worthwhile =
       static_cast<size_t>(nanoseconds(batch.engine, layout.count, layout.weight(layout.count, 0)) /
                           (lanes_in_use * kTaskNanoseconds));
-  const size_t threads = worthwhile > 2 ? thread_count() : 1;
+  const size_t threads = worthwhile > 3 ? thread_count() : 1;
   if (threads == 1) return body(0, layout.count);
   // A few long messages are better spread over threads than over lanes.
   const size_t groups = layout.count / width, multiple = groups >= threads ? width : 1;
@@ -64,7 +69,10 @@ void share(const Batch& batch, const Body& body) {
 
 // Each message is one job.
 void hash_whole(const Batch& batch) {
-  if (batch.layout.count == 1) return batch.engine.alone(batch.job(0), batch.limit);
+  if (batch.layout.count == 1) {
+    const Job job = batch.job(0);
+    return batch.engine.single().run(&job, batch.limit);
+  }
   share(batch, [&](size_t begin, size_t end) {
     std::array<Job, kMaxJobs> jobs;
     for (; begin < end; begin += jobs.size()) {
@@ -144,7 +152,7 @@ double hash_seconds(LuxQueue*, LuxHash hash, size_t count, uint64_t bytes, uint6
       hash == LUX_HASH_BLAKE3 ? std::min<uint64_t>(longest, math::blake3::kChunkBytes) : longest;
   const uint64_t serial_blocks = serial / engine.block_bytes + 1;
   return 1e-9 * std::max(std::min(one_core, kWakeNanoseconds + shared),
-                         static_cast<double>(serial_blocks) * engine.alone_nanoseconds);
+                         static_cast<double>(serial_blocks) * engine.single().nanoseconds);
 }
 
 }  // namespace

@@ -9,26 +9,29 @@ namespace {
 // A lane counts its blocks in 32 bits.
 constexpr uint64_t kLongestInLane = uint64_t{1} << 36;
 
-// Runs the jobs job(0) .. job(count - 1), which come roughly longest first.
+// Runs the jobs job(0) .. job(count - 1), which come roughly longest first. Each step takes the kernel that
+// does the most of them in a given time.
 template <class JobAt>
 void run_in_order(const Engine& engine, size_t count, const JobAt& job, const uint8_t* limit) {
   std::array<Job, kMaxWidth> group;
   for (size_t next = 0; next < count;) {
-    const size_t size = std::min(engine.width, count - next);
+    const Kernel* best = &engine.single();
+    double best_rate = 0;
+    size_t size = 0;
     uint64_t total = 0, longest = 0;
-    for (size_t lane = 0; lane < engine.width; ++lane) {
-      group[lane] = job(next + std::min(lane, size - 1));
-      const uint64_t weight = group[lane].piece.length + engine.block_bytes / 2;
-      if (lane < size) total += weight;
-      longest = std::max(longest, weight);
+    for (const Kernel& kernel : engine.kernels) {
+      for (; size < std::min(kernel.width, count - next); ++size) {
+        group[size] = job(next + size);
+        const uint64_t weight = group[size].piece.length + engine.block_bytes / 2;
+        total += weight;
+        longest = std::max(longest, weight);
+      }
+      const double rate = static_cast<double>(total) / (static_cast<double>(longest) * kernel.nanoseconds);
+      if (rate > best_rate && longest < kLongestInLane) best = &kernel, best_rate = rate;
     }
-    if (longest < kLongestInLane && static_cast<double>(longest) * engine.together_nanoseconds <
-                                        static_cast<double>(total) * engine.alone_nanoseconds) {
-      engine.together(group.data(), limit);
-      next += size;
-    } else {
-      engine.alone(job(next++), limit);
-    }
+    for (; size < best->width; ++size) group[size] = group[size - 1];
+    best->run(group.data(), limit);
+    next += best->width;
   }
 }
 
@@ -63,11 +66,8 @@ void run_jobs(const Engine& engine, std::span<const Job> jobs, const uint8_t* li
   if (!std::ranges::all_of(jobs, [&](const Job& job) { return job.piece.length == length; })) {
     return run_sorted(engine, jobs, limit);
   }
-  if (length < kLongestInLane &&
-      engine.together_nanoseconds < static_cast<double>(engine.width) * engine.alone_nanoseconds) {
-    for (; jobs.size() >= engine.width; jobs = jobs.subspan(engine.width))
-      engine.together(jobs.data(), limit);
-  }
+  const Kernel& kernel = length < kLongestInLane ? engine.widest() : engine.single();
+  for (; jobs.size() >= kernel.width; jobs = jobs.subspan(kernel.width)) kernel.run(jobs.data(), limit);
   run_in_order(engine, jobs.size(), [&](size_t i) -> const Job& { return jobs[i]; }, limit);
 }
 

@@ -1,36 +1,50 @@
-// The times are those of a Sapphire Rapids core.
-#include "backends/cpu/hash/word_engine.hpp"
+// Each hash's kernels at this level.
+#include "backends/cpu/hash/sha_instructions.hpp"
+#include "backends/cpu/hash/word_kernels.hpp"
 #include "math/hash/blake3.hpp"
 #include "math/hash/keccak.hpp"
 #include "math/hash/sha256.hpp"
 
 namespace lux::cpu::LUX_LEVEL {
+namespace {
+
+using math::Blake3, math::Keccak256, math::Sha256;
+
+constexpr double by_level(double portable, double avx2, double avx512) {
+  constexpr size_t kVectorBytes = Lanes<uint8_t>::kCount;
+  if (kVectorBytes == 64) return avx512;
+  return kVectorBytes == 32 ? avx2 : portable;
+}
+
+}  // namespace
 
 const Engine& keccak256_engine() {
-  static constexpr Engine kEngine =
-      word_engine<math::Keccak256>(by_level(400, 330, 330), by_level(700, 550, 380));
+  static constexpr Kernel kKernels[] = {word_kernel<Keccak256, 1>(by_level(420, 360, 360)),
+                                        word_kernel<Keccak256>(by_level(660, 720, 500))};
+  static constexpr Engine kEngine{Keccak256::kBlockBytes, kKernels};
   return kEngine;
 }
 
+// A message of a few chunks fills only a narrow vector, and those are faster.
 const Engine& blake3_engine() {
-  static constexpr Engine kEngine = word_engine<math::Blake3>(by_level(80, 80, 80), by_level(180, 140, 160));
+  static constexpr Kernel kKernels[] = {word_kernel<Blake3, 1>(107),
+                                        word_kernel<Blake3, 4>(by_level(250, 160, 110)),
+                                        word_kernel<Blake3>(by_level(250, 200, 235))};
+  static constexpr Engine kEngine{Blake3::kBlockBytes, kKernels};
   return kEngine;
 }
 
 const Engine& sha256_engine() {
-  static constexpr Engine kWords =
-      word_engine<math::Sha256>(by_level(250, 200, 200), by_level(500, 420, 320));
-  const Engine* instructions = sha256_instruction_engine();
-  if (instructions == nullptr) return kWords;
-  if (kWords.width < 16) return *instructions;
-  // Sixteen lanes outrun the instructions.
-  static const Engine both = [&] {
-    Engine engine = kWords;
-    engine.alone = instructions->alone;
-    engine.alone_nanoseconds = instructions->alone_nanoseconds;
-    return engine;
-  }();
-  return both;
+  static constexpr Kernel kLanes = word_kernel<Sha256>(by_level(820, 680, 450));
+#ifdef __AVX2__
+  // Sixteen lanes outrun the instructions, and eight do not.
+  static constexpr Kernel kWithInstructions[] = {{sha256_one, 1, 55}, {sha256_two, 2, 91}, kLanes};
+  static constexpr Engine kFaster{Sha256::kBlockBytes, {kWithInstructions, kLanes.width == 16 ? 3 : 2}};
+  if (__builtin_cpu_supports("sha")) return kFaster;
+#endif
+  static constexpr Kernel kKernels[] = {word_kernel<Sha256, 1>(240), kLanes};
+  static constexpr Engine kEngine{Sha256::kBlockBytes, kKernels};
+  return kEngine;
 }
 
 }  // namespace lux::cpu::LUX_LEVEL

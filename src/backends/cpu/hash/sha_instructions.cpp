@@ -1,5 +1,4 @@
-// SHA-256 with x86's SHA extensions, which not every processor of a level has.
-#include "backends/cpu/hash/engine.hpp"
+#include "backends/cpu/hash/sha_instructions.hpp"
 
 #ifdef __AVX2__
 
@@ -24,7 +23,7 @@ struct Schedule {
 LUX_INLINE __m128i load(const void* bytes) { return _mm_loadu_si128(static_cast<const __m128i*>(bytes)); }
 
 LUX_INLINE __m128i words(uint32_t top, uint32_t third, uint32_t second, uint32_t bottom) {
-  return load(std::array{bottom, second, third, top}.data());
+  return reinterpret_cast<__m128i>(__v4su{bottom, second, third, top});
 }
 
 LUX_INLINE Schedule read_block(const Job& job, uint64_t index, const uint8_t* limit) {
@@ -98,19 +97,11 @@ template <size_t Width>
   }
 }
 
-void hash_one(const Job& job, const uint8_t* limit) { hash_interleaved<1>(&job, limit); }
-
 }  // namespace
 
-const Engine* sha256_instruction_engine() {
-  static constexpr Engine kEngine{hash_one, hash_interleaved<2>, 2, Sha256::kBlockBytes, 42, 70};
-  return __builtin_cpu_supports("sha") ? &kEngine : nullptr;
-}
+void sha256_one(const Job* jobs, const uint8_t* limit) { hash_interleaved<1>(jobs, limit); }
+void sha256_two(const Job* jobs, const uint8_t* limit) { hash_interleaved<2>(jobs, limit); }
 
 }  // namespace lux::cpu::LUX_LEVEL
-
-#else
-
-const lux::cpu::LUX_LEVEL::Engine* lux::cpu::LUX_LEVEL::sha256_instruction_engine() { return nullptr; }
 
 #endif
