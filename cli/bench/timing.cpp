@@ -10,7 +10,7 @@ namespace {
 
 constexpr double kRowSeconds = 0.2;
 constexpr double kShortestSample =
-    1e-3;  // so that the clock, and the caches that a check cools, do not count
+    5e-4;  // so that the clock, and the caches that a check cools, do not count
 constexpr size_t kFewestSamples = 3;
 
 double sample(const Workload& workload, size_t repeats) {
@@ -28,15 +28,12 @@ double median_seconds(const Workload& workload) {
 
   const Stopwatch stopwatch;
   size_t repeats = 1;
-  double first = sample(workload, repeats);
-  while (first < kShortestSample) {
-    repeats *= std::max<size_t>(2, static_cast<size_t>(kShortestSample / std::max(first, 1e-6)));
-    first = sample(workload, repeats);
-  }
-
-  std::vector<double> samples{first};
+  std::vector<double> samples;
   while (samples.size() < kFewestSamples || stopwatch.seconds() < kRowSeconds) {
-    samples.push_back(sample(workload, repeats));
+    const double seconds = samples.emplace_back(sample(workload, repeats));
+    if (seconds >= kShortestSample) continue;
+    repeats *= std::max<size_t>(2, static_cast<size_t>(kShortestSample / std::max(seconds, 1e-6)));
+    samples.clear();
   }
   std::ranges::sort(samples);
   return samples[samples.size() / 2] / static_cast<double>(repeats);
