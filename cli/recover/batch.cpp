@@ -69,7 +69,7 @@ void Batch::add_line(std::string_view line, uint32_t number) {
 
   const size_t size = digits.size() / 2;
   if (raw_.size() < size) raw_.resize(size);
-  if (digits.size() % 2 != 0 || !hex::decode(digits.data(), raw_.data(), size)) {
+  if (digits.size() % 2 != 0 || !hex::decode(digits, raw_.data())) {
     return answers_.faults.push_back(hex_fault(line, digits, number));
   }
   try {
@@ -96,11 +96,10 @@ void Batch::recover_senders(LuxGPU* gpu) {
   answers_.backend = count > 0 ? lux_gpu_last_backend(gpu) : LUX_BACKEND_AUTO;
 
   std::vector<Fault>& faults = answers_.faults;
-  const auto malformed = std::ssize(faults);
   for (size_t i = 0; i < count; ++i) {
     if (senders_[i].valid == 0) faults.push_back({line_numbers_[i], 0, why_unrecoverable(signatures_[i])});
   }
-  std::ranges::inplace_merge(faults, faults.begin() + malformed, {}, &Fault::line);
+  std::ranges::sort(faults, {}, &Fault::line);
 }
 
 void Batch::write_text() {

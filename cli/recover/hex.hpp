@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 namespace lux::cli::hex {
 
@@ -10,11 +11,11 @@ inline bool is_digit(uint8_t c) {
   return (static_cast<uint8_t>(c - '0') < 10) | (static_cast<uint8_t>((c | 0x20) - 'a') < 6);
 }
 
-// Reads 2 * size characters, and returns whether all were digits.
-inline bool decode(const char* __restrict text, uint8_t* __restrict bytes, size_t size) {
+// Writes a byte for each pair of characters, and returns whether all of those were digits.
+inline bool decode(std::string_view text, uint8_t* __restrict bytes) {
   const auto value = [](uint8_t c) { return static_cast<uint8_t>(c + (c & 0x40 ? 9 : 0)) & 15; };
   uint8_t bad = 0;
-  for (size_t i = 0; i < size; ++i) {
+  for (size_t i = 0; i < text.size() / 2; ++i) {
     const uint8_t high = text[2 * i], low = text[2 * i + 1];
     bad |= static_cast<uint8_t>(!is_digit(high)) | static_cast<uint8_t>(!is_digit(low));
     bytes[i] = value(high) << 4 | value(low);
