@@ -78,6 +78,8 @@ class Pack {
       Vector vector;
       memcpy(&vector, words_, sizeof(Vector));
       *reinterpret_cast<Vector*>(data) = vector;
+    } else if (kSize == 2 && count >= N) {
+      store_in_words(reinterpret_cast<uint16_t*>(data));
     } else if (count > 0) {
 #pragma unroll
       for (int i = 0; i < N; ++i) {
@@ -109,12 +111,27 @@ class Pack {
   }
 
  private:
-  static constexpr int kSize = sizeof(T);
+  static constexpr int kSize = sizeof(T), kWords = (kSize * N + 3) / 4;
   using Vector = Bits<kSize * N>;
   static_assert(sizeof(Vector) == kSize * N);
 
   __device__ static bool whole(const T* data, int count) {
     return (count >= N) & (reinterpret_cast<uintptr_t>(data) % sizeof(Vector) == 0);
+  }
+
+  // For 16-bit elements, whose single stores would each cost the cache as much as a word's.
+  __device__ void store_in_words(uint16_t* data) const {
+    constexpr int kLast = kWords - 1;
+    const bool odd = reinterpret_cast<uintptr_t>(data) % 4 != 0;
+    auto* aligned = reinterpret_cast<uint32_t*>(data + odd);
+#pragma unroll
+    for (int w = 0; w < kLast; ++w) aligned[w] = __funnelshift_r(words_[w], words_[w + 1], odd ? 16 : 0);
+    if (odd) {
+      data[0] = static_cast<uint16_t>(words_[0]);
+      data[N - 1] = static_cast<uint16_t>(words_[kLast] >> 16);
+    } else {
+      aligned[kLast] = words_[kLast];
+    }
   }
 
   __device__ static uint32_t round_pair(float low, float high) {
@@ -127,7 +144,7 @@ class Pack {
     }
   }
 
-  uint32_t words_[(kSize * N + 3) / 4] = {};
+  uint32_t words_[kWords] = {};
 };
 
 }  // namespace hpc::detail

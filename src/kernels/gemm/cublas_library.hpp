@@ -18,8 +18,10 @@ class CublasLibrary {
   // `action` completes "could not ...".
   void check(cublasStatus_t status, const char* action) const;
 
+  // NOLINTBEGIN(bugprone-macro-parentheses): `name` is a declarator.
 #define HPC_IMPORT(name) \
   decltype(&cublasLt##name) name = reinterpret_cast<decltype(&cublasLt##name)>(find("cublasLt" #name))
+  // NOLINTEND(bugprone-macro-parentheses)
   HPC_IMPORT(Create);
   HPC_IMPORT(GetStatusString);
   HPC_IMPORT(Matmul);
