@@ -15,3 +15,8 @@ endfunction()
 lux_dev_library(dev::gtest libgtest.so.1.14.0)
 lux_dev_library(dev::secp256k1 libsecp256k1.so.6)
 lux_dev_library(dev::crypto libcrypto.so.3)
+
+# The library has no call that gives its version.
+file(STRINGS ${lux_dev}/lib/pkgconfig/libsecp256k1.pc version REGEX "^Version: ")
+string(REPLACE "Version: " "" version ${version})
+target_compile_definitions(dev::secp256k1 INTERFACE LUX_SECP256K1_VERSION="${version}")

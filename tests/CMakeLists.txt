@@ -2,6 +2,9 @@ add_library(lux_test_support STATIC support/bytes.cpp support/main.cpp support/t
 target_include_directories(lux_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(lux_test_support PUBLIC dev::gtest nlohmann_json::nlohmann_json luxgpu_core)
 
+list(JOIN lux_families " " families)
+add_compile_definitions(LUX_BUILT_FAMILIES="${families}" "$<$<IN_LIST:signature,${lux_families}>:LUX_HAS_SIGNATURE>")
+
 # Builds bin/test_<name> from the sources, if there are any, and registers it with CTest.
 function(lux_test name)
   if(NOT ARGN)
@@ -39,3 +42,13 @@ endif()
 
 # The luxgpu command.
 add_subdirectory(cli)
+add_subdirectory(runtime)
+if(hash IN_LIST lux_families OR signature IN_LIST lux_families)
+  add_subdirectory(wgsl)
+endif()
+
+# What needs every family.
+if(LUX_FAMILIES STREQUAL "all")
+  add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/installed.sh ${PROJECT_BINARY_DIR}
+                                ${CMAKE_INSTALL_LIBDIR})
+endif()

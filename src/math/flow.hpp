@@ -93,7 +93,7 @@ struct Flow {
 #ifdef LUX_X_OUTLINE
   static LUX_OUTLINE auto call(Args... args) {
 #else
-  static LUX_INLINE auto call(Args... args) {
+  static __device__ auto call(Args... args) {
 #endif
     return Function(args...);
   }

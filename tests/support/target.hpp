@@ -58,3 +58,9 @@ class OnTarget : public testing::TestWithParam<Target> {
 
 // In a fixture derived from OnTarget.
 #define ASSERT_OK(call) ASSERT_EQ(call, LUX_OK) << message()
+
+// The same for a fixture whose tests need CUDA.
+#define LUX_ON_CUDA(Fixture)                                                                               \
+  INSTANTIATE_TEST_SUITE_P(On, Fixture,                                                                    \
+                           testing::Values(::lux::test::Target{"cuda", LUX_BACKEND_CUDA, LUX_CPU_AVX512}), \
+                           testing::PrintToStringParamName())

@@ -107,8 +107,7 @@ struct CrandallField {
 
   template <size_t N>
   static LUX_INLINE void set_low(Integer& a, const Limbs<Limb, N>& low) {
-    LUX_UNROLL
-    for (size_t i = 0; i < N; ++i) a[i] = low[i];
+    unrolled<N>([&](size_t i) LUX_INLINE_LAMBDA { a[i] = low[i]; });
   }
 
   // a += small, where small + c fits N limbs. After a carry `a` is below `small`, so adding c stays in them.
@@ -131,8 +130,7 @@ struct CrandallField {
       // c is 2^32 more than its low limb, which is small.
       static_assert(kC >> 16 == 1 << 16);
       Chain<Limb> chain;
-      LUX_UNROLL
-      for (size_t i = 1; i < kLimbs; ++i) low[i] = chain.add(low[i], high[i - 1]);
+      unrolled<kLimbs - 1>([&](size_t i) LUX_INLINE_LAMBDA { low[i + 1] = chain.add(low[i + 1], high[i]); });
       const Limb top_low = chain.add(top, high[kLimbs - 1]), top_high = chain.carry();
       const auto times_c = wide_product(top_low, c);
       Limbs<Limb, 2> upper{top_low, top_high};

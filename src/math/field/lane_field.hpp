@@ -4,6 +4,8 @@
 // whole of a b, unless kSplits: then it adds the low digit, and add_high() the high one.
 #pragma once
 
+#include <functional>
+
 #include "math/field/crandall.hpp"
 
 namespace lux::math {
@@ -66,7 +68,6 @@ struct LaneField : LaneSum<PrimeT, Radix, 1> {
   using Layout = LaneLayout<Prime, Radix>;
   using Digits = typename Layout::Digits;
   static constexpr size_t kBits = Layout::kBits, kCount = Layout::kCount, kTop = Layout::kTop;
-  using Columns = Limbs<Limb, 2 * kCount>;
 
   LUX_INLINE explicit LaneField(const Digits& value) : LaneSum<Prime, Radix, 1>{value} {}
 
@@ -75,7 +76,7 @@ struct LaneField : LaneSum<PrimeT, Radix, 1> {
 
   template <unsigned Weight>
   LUX_INLINE LaneField(const LaneSum<Prime, Radix, Weight>& sum)  // NOLINT(google-explicit-constructor)
-      : LaneField(carried(sum.digits)) {}
+      : LaneField(carried(sum.digits, nothing)) {}
 
   static LUX_INLINE LaneField from_integer(const Integer& value) {
     return LaneField(regroup<64, kBits, kCount>(value));
@@ -90,7 +91,7 @@ struct LaneField : LaneSum<PrimeT, Radix, 1> {
     // The value is below twice the modulus, and reaches it just if adding c carries out of the top.
     Digits raised = a.digits;
     add_multiple<CrandallPrime<Prime>::kC, false>(raised, 0, Limb(1));
-    run_carries<0>(raised);
+    run_carries<0>(raised, nothing);
     const Limb was_reduced = is_zero(shr<Layout::kTopBits>(raised[kTop]));
     return regroup<kBits, 64, kLimbs>(select(was_reduced, a.digits, raised));
   }
@@ -113,22 +114,16 @@ struct LaneField : LaneSum<PrimeT, Radix, 1> {
   }
 
   friend LUX_OUTLINE LaneField operator*(const LaneField& a, const LaneField& b) {
-    Columns columns = zero_limbs<Limb, 2 * kCount>();
-    each_pair([&](size_t i, size_t j)
-                  LUX_INLINE_LAMBDA { add_product(columns, i + j, a.digits[i], b.digits[j]); });
-    return reduce(columns);
+    return reduce([&](size_t k) LUX_INLINE_LAMBDA {
+      return column(k, a, b, [](size_t, size_t) { return true; }, Limb(0));
+    });
   }
 
   friend LUX_OUTLINE LaneField square(const LaneField& a) {
-    Columns columns = zero_limbs<Limb, 2 * kCount>();
-    each_pair([&](size_t i, size_t j) LUX_INLINE_LAMBDA {
-      if (i < j) add_product(columns, i + j, a.digits[i], a.digits[j]);
+    return reduce([&](size_t k) LUX_INLINE_LAMBDA {
+      const Limb cross = column(k, a, a, std::less{}, Limb(0));
+      return column(k, a, a, std::equal_to{}, cross + cross);
     });
-    LUX_UNROLL
-    for (Limb& column : columns) column = column + column;
-    LUX_UNROLL
-    for (size_t i = 0; i < kCount; ++i) add_product(columns, 2 * i, a.digits[i], a.digits[i]);
-    return reduce(columns);
   }
 
   friend LUX_INLINE LaneField inverse_var(const LaneField& a) { return inverse(a); }
@@ -138,60 +133,73 @@ struct LaneField : LaneSum<PrimeT, Radix, 1> {
   static constexpr Constant kWrap = Constant::power_of_two(kCount * kBits) % Prime::kModulus;
   static_assert(Radix::kSplits || 2 * kBits + std::bit_width(kCount) < 64, "a column must not overflow");
 
-  // Column by column, so that few sums are live at once.
-  template <class Body>
-  static LUX_INLINE void each_pair(const Body& body) {
-    unrolled<2 * kCount - 1>([&](size_t column) LUX_INLINE_LAMBDA {
-      LUX_UNROLL
-      for (size_t i = 0; i < kCount; ++i) {
-        if (i <= column && column - i < kCount) body(i, column - i);
+  // `sum` plus column k of the products a[i] b[j] for which wanted(i, j).
+  template <class Wanted>
+  static LUX_INLINE Limb column(size_t k, const LaneField& a, const LaneField& b, const Wanted& wanted,
+                                Limb sum) {
+    LUX_UNROLL
+    for (size_t i = 0; i < kCount; ++i) {
+      if (const size_t j = k - i; j < kCount && wanted(i, j))
+        sum = Radix::add_low(sum, a.digits[i], b.digits[j]);
+      if constexpr (Radix::kSplits) {
+        if (const size_t j = k - 1 - i; j < kCount && wanted(i, j))
+          sum = Radix::add_high(sum, a.digits[i], b.digits[j]);
       }
-    });
+    }
+    return sum;
   }
 
-  // Unless `Wide`, a b is known to fit a digit.
-  template <bool Wide = true, size_t N>
-  static LUX_INLINE void add_product(Limbs<Limb, N>& columns, size_t column, const Limb& a, const Limb& b) {
-    columns[column] = Radix::add_low(columns[column], a, b);
-    if constexpr (Radix::kSplits && Wide) columns[column + 1] = Radix::add_high(columns[column + 1], a, b);
-  }
-
+  // Adds Factor times `digit` at limb `place`. Unless `Wide`, each product is known to fit a digit.
   template <const Constant& Factor, bool Wide, size_t N>
-  static LUX_INLINE void add_multiple(Limbs<Limb, N>& columns, size_t column, const Limb& digit) {
+  static LUX_INLINE void add_multiple(Limbs<Limb, N>& limbs, size_t place, const Limb& digit) {
     constexpr size_t kDigits = limbs_for(Factor.bit_length(), kBits);
     const auto factor = limbs_of<Limb, kDigits, Factor, kBits>();
     LUX_UNROLL
-    for (size_t i = 0; i < kDigits; ++i) add_product<Wide>(columns, column + i, digit, factor[i]);
-  }
-
-  // Leaves digits in the limbs from `First` up to the last, which takes what remains.
-  template <size_t First, size_t N>
-  static LUX_INLINE void run_carries(Limbs<Limb, N>& limbs) {
-    LUX_UNROLL
-    for (size_t i = First; i + 1 < N; ++i) {
-      limbs[i + 1] = limbs[i + 1] + shr<kBits>(limbs[i]);
-      limbs[i] = low_bits<kBits>(limbs[i]);
+    for (size_t i = place; i < place + kDigits; ++i) {
+      limbs[i] = Radix::add_low(limbs[i], digit, factor[i - place]);
+      if constexpr (Radix::kSplits && Wide)
+        limbs[i + 1] = Radix::add_high(limbs[i + 1], digit, factor[i - place]);
     }
   }
 
+  // Adds addend(i) to each limb from `First` on, and leaves digits in all but the last.
+  template <size_t First, size_t N, class Addend>
+  static LUX_INLINE void run_carries(Limbs<Limb, N>& limbs, const Addend& addend) {
+    Limb carry(0);
+    unrolled<N - First>([&](size_t step) LUX_INLINE_LAMBDA {
+      const size_t i = First + step;
+      const Limb total = limbs[i] + addend(i) + carry;
+      limbs[i] = i + 1 < N ? low_bits<kBits>(total) : total;
+      carry = shr<kBits>(total);
+    });
+  }
+
+  static LUX_INLINE Limb nothing(size_t) { return Limb(0); }
+
   // Restores the bounds. The top limb is below 2^(kTopBits + 16), and takes a carry of under half its range.
-  static LUX_INLINE Digits carried(Digits limbs) {
+  template <class Addend>
+  static LUX_INLINE Digits carried(Digits limbs, const Addend& addend) {
     const Limb excess = shr<Layout::kTopBits>(limbs[kTop]);
     limbs[kTop] = low_bits<Layout::kTopBits>(limbs[kTop]);
     add_multiple<CrandallPrime<Prime>::kC, false>(limbs, 0, excess);
-    run_carries<0>(limbs);
+    run_carries<0>(limbs, addend);
     return limbs;
   }
 
-  static LUX_INLINE LaneField reduce(Columns& columns) {
-    // Whole products fill their columns, so the two below the fold are carried too, to meet carried()'s
-    // bounds.
-    run_carries<Radix::kSplits ? kCount : kCount - 2>(columns);
-    auto folded = part<kCount + 1>(part<kCount>(columns));
+  // The upper columns go first, and the lower ones last, so that both runs of carries overlap with products.
+  template <class Column>
+  static LUX_INLINE LaneField reduce(const Column& column_at) {
+    // Whole products fill their columns, so one more is carried early, to meet carried()'s bounds.
+    constexpr size_t kUpper = Radix::kSplits ? kTop : kTop - 1;
+    auto upper = zero_limbs<Limb, 2 * kCount>();
+    run_carries<kUpper>(upper, column_at);
+    auto folded = part<kCount + 1>(part<kCount>(upper));
     LUX_UNROLL
-    for (size_t i = 0; i < kCount; ++i) add_multiple<kWrap, true>(folded, i, columns[kCount + i]);
+    for (size_t i = 0; i < kCount; ++i) add_multiple<kWrap, true>(folded, i, upper[kCount + i]);
     add_multiple<kWrap, true>(folded, 0, folded[kCount]);  // The last column was short, so this is a digit.
-    return LaneField(carried(part<kCount>(folded)));
+    return LaneField(carried(part<kCount>(folded), [&](size_t k) LUX_INLINE_LAMBDA {
+      return k < kUpper ? column_at(k) : Limb(0);
+    }));
   }
 };
 

@@ -41,8 +41,7 @@ LUX_INLINE Limbs<Limb, Count> part(const Limbs<Limb, N>& a) {
 template <class Limb, size_t N>
 LUX_INLINE Limb add(Limbs<Limb, N>& a, const Limbs<Limb, N>& b) {
   Chain<Limb> chain;
-  LUX_UNROLL
-  for (size_t i = 0; i < N; ++i) a[i] = chain.add(a[i], b[i]);
+  unrolled<N>([&](size_t i) LUX_INLINE_LAMBDA { a[i] = chain.add(a[i], b[i]); });
   return chain.carry();
 }
 
@@ -50,8 +49,7 @@ LUX_INLINE Limb add(Limbs<Limb, N>& a, const Limbs<Limb, N>& b) {
 template <class Limb, size_t N>
 LUX_INLINE Limb subtract(Limbs<Limb, N>& a, const Limbs<Limb, N>& b) {
   Chain<Limb> chain;
-  LUX_UNROLL
-  for (size_t i = 0; i < N; ++i) a[i] = chain.sub(a[i], b[i]);
+  unrolled<N>([&](size_t i) LUX_INLINE_LAMBDA { a[i] = chain.sub(a[i], b[i]); });
   return chain.borrow();
 }
 
@@ -63,8 +61,7 @@ LUX_INLINE Limb is_below(Limbs<Limb, N> a, const Limbs<Limb, N>& b) {
 template <class Limb, size_t N>
 LUX_INLINE Limb is_zero(const Limbs<Limb, N>& a) {
   Limb bits = a[0];
-  LUX_UNROLL
-  for (size_t i = 1; i < N; ++i) bits = bits | a[i];
+  unrolled<N - 1>([&](size_t i) LUX_INLINE_LAMBDA { bits = bits | a[i + 1]; });
   return is_zero(bits);
 }
 

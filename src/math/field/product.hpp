@@ -12,12 +12,10 @@ template <class Limb, size_t N>
 LUX_INLINE Limb add_row(Limbs<Limb, N>& sum, const Limbs<Limb, N>& a, const Limb& b) {
   const auto products = make_array<N>([&](size_t i) LUX_INLINE_LAMBDA { return wide_product(a[i], b); });
   Chain<Limb> lows;
-  LUX_UNROLL
-  for (size_t i = 0; i < N; ++i) sum[i] = lows.add(sum[i], products[i][0]);
+  unrolled<N>([&](size_t i) LUX_INLINE_LAMBDA { sum[i] = lows.add(sum[i], products[i][0]); });
   const Limb top = lows.carry();
   Chain<Limb> highs;
-  LUX_UNROLL
-  for (size_t i = 1; i < N; ++i) sum[i] = highs.add(sum[i], products[i - 1][1]);
+  unrolled<N - 1>([&](size_t i) LUX_INLINE_LAMBDA { sum[i + 1] = highs.add(sum[i + 1], products[i][1]); });
   return highs.add(top, products[N - 1][1]);
 }
 
@@ -26,8 +24,7 @@ template <size_t First, class Limb, size_t Length, size_t N>
 LUX_INLINE void add_row_at(Limbs<Limb, Length>& sum, const Limbs<Limb, N>& a, const Limb& b) {
   auto window = part<N, First>(sum);
   sum[First + N] = add_row(window, a, b);
-  LUX_UNROLL
-  for (size_t i = 0; i < N; ++i) sum[First + i] = window[i];
+  unrolled<N>([&](size_t i) LUX_INLINE_LAMBDA { sum[First + i] = window[i]; });
 }
 
 template <class Limb, size_t N>

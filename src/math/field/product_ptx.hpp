@@ -18,44 +18,40 @@ class SplitSum {
   // The sum starts as `even`.
   template <size_t N>
   __device__ __forceinline__ explicit SplitSum(const Limbs<uint32_t, N>& even) {
-    LUX_UNROLL
-    for (size_t i = 0; i < N; ++i) sums_[0][i] = even[i];
+    unrolled<N>([&](size_t i) LUX_INLINE_LAMBDA { sums_[0][i] = even[i]; });
     full_[0] = N;
   }
 
-  // Adds a[j] b at limb `place` + j, for each j from `first`. The rows of one sum must end in rising order.
-  template <size_t N>
-  __device__ __forceinline__ void add_row(const Limbs<uint32_t, N>& a, uint32_t b, size_t place,
-                                          size_t first = 0) {
-    LUX_UNROLL
-    for (size_t start = first; start < first + 2; ++start) {
-      if (start >= N) continue;
-      const size_t parity = (place + start) % 2;
-      auto& sum = sums_[parity];
-      Chain<uint32_t> chain;
-      size_t end = 0;
-      LUX_UNROLL
-      for (size_t j = 0; j < N; ++j) {
-        if (j < start || (j - start) % 2 != 0) continue;
-        chain.add_product(sum[place + j], sum[place + j + 1], a[j], b);
-        end = place + j + 2;
-      }
-      // A pair that held at most a few carries cannot overflow.
-      if (end <= full_[parity]) sum[end] = chain.add(sum[end], 0);
-      full_[parity] = end;
-    }
+  // Adds a[j] b at limb `Place` + j, for each j from `First`. The rows of one sum must end in rising order.
+  template <size_t Place, size_t First = 0, size_t N>
+  __device__ __forceinline__ void add_row(const Limbs<uint32_t, N>& a, uint32_t b) {
+    add_alternate<Place, First>(a, b);
+    if constexpr (First + 1 < N) add_alternate<Place, First + 1>(a, b);
   }
 
   // The total must fit.
   __device__ __forceinline__ Limbs<uint32_t, Length> join() const {
     Limbs<uint32_t, Length> total{sums_[0][0]};
     Chain<uint32_t> chain;
-    LUX_UNROLL
-    for (size_t i = 1; i < Length; ++i) total[i] = chain.add(sums_[0][i], sums_[1][i]);
+    unrolled<Length - 1>(
+        [&](size_t i) LUX_INLINE_LAMBDA { total[i + 1] = chain.add(sums_[0][i + 1], sums_[1][i + 1]); });
     return total;
   }
 
  private:
+  template <size_t Place, size_t First, size_t N>
+  __device__ __forceinline__ void add_alternate(const Limbs<uint32_t, N>& a, uint32_t b) {
+    constexpr size_t kPairs = (N - First + 1) / 2, kStart = Place + First, kEnd = kStart + 2 * kPairs;
+    auto& sum = sums_[kStart % 2];
+    Chain<uint32_t> chain;
+    unrolled<kPairs>([&](size_t i) LUX_INLINE_LAMBDA {
+      chain.add_product(sum[kStart + 2 * i], sum[kStart + 2 * i + 1], a[First + 2 * i], b);
+    });
+    // A pair that held at most a few carries cannot overflow.
+    if (kEnd <= full_[kStart % 2]) sum[kEnd] = chain.add(sum[kEnd], 0);
+    full_[kStart % 2] = kEnd;
+  }
+
   uint32_t sums_[2][Length + 1]{};
   size_t full_[2]{};  // where the limbs that hold products end; known at compile time
 };
@@ -64,7 +60,7 @@ template <size_t N>
 __device__ __forceinline__ uint32_t add_row(Limbs<uint32_t, N>& sum, const Limbs<uint32_t, N>& a,
                                             const uint32_t& b) {
   SplitSum<N + 1> split(sum);
-  split.add_row(a, b, 0);
+  split.template add_row<0>(a, b);
   const auto total = split.join();
   sum = part<N>(total);
   return total[N];
@@ -74,22 +70,21 @@ template <size_t N, size_t M>
 __device__ __forceinline__ Limbs<uint32_t, N + M> product(const Limbs<uint32_t, N>& a,
                                                           const Limbs<uint32_t, M>& b) {
   SplitSum<N + M> sum;
-  unrolled<M>([&](size_t i) LUX_INLINE_LAMBDA { sum.add_row(a, b[i], i); });
+  unrolled<M>([&](auto i) LUX_INLINE_LAMBDA { sum.template add_row<i>(a, b[i]); });
   return sum.join();
 }
 
 template <size_t N>
 __device__ __forceinline__ Limbs<uint32_t, 2 * N> cross_products(const Limbs<uint32_t, N>& a) {
   SplitSum<2 * N> sum;
-  unrolled<N - 1>([&](size_t i) LUX_INLINE_LAMBDA { sum.add_row(a, a[i], i, i + 1); });
+  unrolled<N - 1>([&](auto i) LUX_INLINE_LAMBDA { sum.template add_row<i, i + 1>(a, a[i]); });
   return sum.join();
 }
 
 template <size_t N>
 __device__ __forceinline__ void add_diagonal(Limbs<uint32_t, 2 * N>& sum, const Limbs<uint32_t, N>& a) {
   Chain<uint32_t> chain;
-  LUX_UNROLL
-  for (size_t i = 0; i < N; ++i) chain.add_product(sum[2 * i], sum[2 * i + 1], a[i], a[i]);
+  unrolled<N>([&](size_t i) LUX_INLINE_LAMBDA { chain.add_product(sum[2 * i], sum[2 * i + 1], a[i], a[i]); });
 }
 
 }  // namespace lux::math

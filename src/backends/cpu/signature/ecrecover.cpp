@@ -25,7 +25,7 @@ using OneField = Coordinate<uint64_t>;
 using WideField = std::conditional_t<kHasLaneField, LaneField<Curve::Base, LaneRadix>, OneField>;
 constexpr size_t kWideLanes = kLanes<WideField::Limb>;
 // A vector costs as much as this many signatures alone, so fewer are not worth one.
-constexpr size_t kFewestForLanes = 2;
+constexpr size_t kFewestForLanes = kWideLanes == 8 ? 2 : 3;
 
 const Table& generator_table() {
   static constinit std::atomic<Table*> table{nullptr};

@@ -1,0 +1,46 @@
+#include <lux/gpu/signature.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "selftest/check.hpp"
+
+namespace lux::cli {
+namespace {
+
+// A fixed sequence of bytes. As signatures, about half are invalid and half have a high s.
+std::vector<LuxEcrecoverInput> sample_signatures() {
+  std::vector<LuxEcrecoverInput> inputs(257);
+  std::vector<uint8_t> bytes(inputs.size() * sizeof(LuxEcrecoverInput));
+  std::ranges::generate(bytes, [state = uint64_t{1}]() mutable {
+    state = state * 6364136223846793005U + 1442695040888963407U;
+    return static_cast<uint8_t>(state >> 56);
+  });
+  std::memcpy(inputs.data(), bytes.data(), bytes.size());
+  return inputs;
+}
+
+// FNV-1a of the addresses, and then the keys.
+uint64_t fingerprint(LuxGPU* gpu, uint32_t flags) {
+  const std::vector<LuxEcrecoverInput> inputs = sample_signatures();
+  const size_t address_bytes = inputs.size() * sizeof(LuxEcrecoverOutput);
+  std::vector<uint8_t> outputs(address_bytes + inputs.size() * LUX_ECRECOVER_KEY_BYTES);
+  // With device memory, AUTO does not move so small a batch to the CPU.
+  const Buffer signatures = upload(gpu, inputs.data(), inputs.size() * sizeof(LuxEcrecoverInput));
+  check(gpu,
+        lux_ecrecover(gpu, *signatures, inputs.size(), flags, lux_host_buffer(outputs.data(), address_bytes),
+                      lux_host_buffer(&outputs[address_bytes], outputs.size() - address_bytes), nullptr));
+  uint64_t hash = 0xCBF29CE484222325;
+  for (const uint8_t byte : outputs) hash = (hash ^ byte) * 0x100000001B3;
+  return hash;
+}
+
+// The answers are libsecp256k1's and OpenSSL's.
+const Registered<Check> registered{[](std::vector<Check>& checks) {
+  checks.push_back({"ecrecover", [](LuxGPU* gpu) { return fingerprint(gpu, 0) == 0x156EBDDA2FDA2283; }});
+  checks.push_back({"ecrecover, low s",
+                    [](LuxGPU* gpu) { return fingerprint(gpu, LUX_ECRECOVER_LOW_S) == 0xEC5762CB11290C36; }});
+}};
+
+}  // namespace
+}  // namespace lux::cli

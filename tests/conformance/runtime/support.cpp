@@ -1,0 +1,50 @@
+// The calls that each backend must support.
+#include <map>
+#include <set>
+#include <sstream>
+
+#include "support/target.hpp"
+
+namespace lux::test {
+namespace {
+
+using Names = std::set<std::string>;
+
+const std::map<std::string, const char*> kCallsByFamily{
+    {"tensor",
+     "lux_tensor_zeros lux_tensor_ones lux_tensor_full lux_tensor_from_data lux_tensor_add lux_tensor_sub "
+     "lux_tensor_mul lux_tensor_div lux_tensor_matmul lux_tensor_neg lux_tensor_exp lux_tensor_log "
+     "lux_tensor_sqrt lux_tensor_abs lux_tensor_tanh lux_tensor_sigmoid lux_tensor_relu lux_tensor_gelu "
+     "lux_tensor_reduce_sum lux_tensor_reduce_max lux_tensor_reduce_min lux_tensor_reduce_mean "
+     "lux_tensor_sum "
+     "lux_tensor_mean lux_tensor_max lux_tensor_min lux_tensor_softmax lux_tensor_log_softmax "
+     "lux_tensor_layer_norm lux_tensor_rms_norm lux_tensor_transpose lux_tensor_copy lux_tensor_cast "
+     "lux_tensor_reshape"},
+    {"hash", "lux_gpu_keccak256_batch lux_blake3_hash lux_hash_batch lux_hash_uniform"},
+    {"signature", "lux_gpu_ecrecover_batch lux_ecrecover"},
+};
+
+Names words(const char* text) {
+  std::istringstream stream(text);
+  return {std::istream_iterator<std::string>(stream), {}};
+}
+
+class Support : public OnTarget {};
+LUX_ON_EVERY_TARGET(Support);
+
+// The CPU and CUDA must support every call of the families that were built.
+TEST_P(Support, IsDeclaredForExactlyTheRequiredCalls) {
+  Names required, declared;
+  for (const std::string& family : words(LUX_BUILT_FAMILIES))
+    required.merge(words(kCallsByFamily.at(family)));
+  for (size_t i = 0; lux_call_name(i) != nullptr; ++i) {
+    if (lux_backend_supports(backend(), lux_call_name(i))) declared.insert(lux_call_name(i));
+  }
+  EXPECT_EQ(declared, required);
+  EXPECT_FALSE(lux_backend_supports(backend(), "lux_no_such_call"));
+  EXPECT_FALSE(lux_backend_supports(backend(), nullptr));
+  EXPECT_FALSE(lux_backend_supports(LUX_BACKEND_METAL, lux_call_name(0)));
+}
+
+}  // namespace
+}  // namespace lux::test

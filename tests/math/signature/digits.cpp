@@ -1,0 +1,43 @@
+#include "math/curve/digits.hpp"
+
+#include "math/curve/secp256k1.hpp"
+#include "support/field_cases.hpp"
+
+namespace lux::test {
+namespace {
+
+using namespace math;
+using secp256k1::kLambda;
+using secp256k1::kOrder;
+
+template <class Digits>
+Number value_of(Digits digits) {
+  Number sum;
+  for (uint32_t i = 0; i < Digits::kCount; ++i) {
+    const auto digit = digits.next();
+    const Number size = 2 * uint64_t{digit.index} + 1;
+    sum = sum * Number::power_of_two(Digits::kWidth) + (digit.negative != 0 ? 0 - size : size);
+  }
+  return sum;
+}
+
+template <class Limb>
+class Digits : public testing::Test {};
+using LimbTypes = testing::Types<uint32_t, uint64_t>;
+TYPED_TEST_SUITE(Digits, LimbTypes);
+
+TYPED_TEST(Digits, SumToTheirScalar) {
+  for (const auto& [a, b] : field_operands(kOrder)) {
+    const Number k = (a + b * kLambda) % kOrder;
+    const auto limbs = k.limbs<Limbs<TypeParam, 32 / sizeof(TypeParam)>>();
+    const auto split = SplitDigits<Secp256k1, TypeParam>::of(limbs);
+    ASSERT_EQ((value_of(split.plain) + value_of(split.turned) * kLambda) % kOrder, k);
+    ASSERT_EQ(value_of(whole_digits<Secp256k1, 10>(limbs)) % kOrder, k);
+    auto negated = whole_digits<Secp256k1, 16>(limbs);
+    negated.negate();
+    ASSERT_EQ((0 - value_of(negated)) % kOrder, k);
+  }
+}
+
+}  // namespace
+}  // namespace lux::test

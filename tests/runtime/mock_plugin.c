@@ -1,0 +1,49 @@
+/* A CUDA plugin with one device and no family. MOCK_FAULT makes it misbehave. */
+#include <lux/gpu/backend_plugin.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const LuxHostServices* services;
+
+static bool has_fault(const char* name) {
+  const char* fault = getenv("MOCK_FAULT");
+  return fault != NULL && strcmp(fault, name) == 0;
+}
+
+static LuxError device_count(int* count) {
+  *count = 1;
+  return LUX_OK;
+}
+
+static LuxError queue_create(int device, LuxQueue** queue) {
+  (void)device;
+  *queue = NULL;
+  if (!has_fault("full")) return LUX_OK;
+  services->set_error("the mock device is full");
+  return LUX_ERROR_OUT_OF_MEMORY;
+}
+
+static LuxError do_nothing(LuxQueue* queue) {
+  (void)queue;
+  return LUX_OK;
+}
+
+static bool supports(LuxOperation operation) {
+  (void)operation;
+  return false;
+}
+
+const LuxBackendPlugin* lux_gpu_backend_init(const LuxHostServices* host) {
+  static const LuxRuntimeOps runtime = {.size = sizeof runtime,
+                                        .device_count = device_count,
+                                        .queue_create = queue_create,
+                                        .queue_destroy = do_nothing,
+                                        .queue_sync = do_nothing};
+  /* As from a release before any family. */
+  static LuxBackendPlugin table = {.size = offsetof(LuxBackendPlugin, tensor), .supports = supports};
+  services = host;
+  table.abi = LUX_BACKEND_ABI + has_fault("abi");
+  table.backend = has_fault("backend") ? LUX_BACKEND_METAL : LUX_BACKEND_CUDA;
+  table.runtime = has_fault("incomplete") ? NULL : &runtime;
+  return &table;
+}
