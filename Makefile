@@ -1,0 +1,66 @@
+# A front end to the presets of CMakePresets.json. The build directory remembers these options:
+#   FAMILIES="hash signature"     some of: tensor hash signature
+#   CUDA=OFF                      ON, OFF or AUTO
+#   CUDA_ARCHITECTURES=90         as CMAKE_CUDA_ARCHITECTURES; the default is "80-real 90"
+#   PREFIX=/opt/luxgpu            where `make install` puts it
+#   CMAKE_FLAGS=-DLUX_WERROR=ON   anything else
+
+JOBS ?= $(shell nproc)
+export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
+export CMAKE_GENERATOR ?= $(if $(shell command -v ninja),Ninja,Unix Makefiles)
+MAKEFLAGS += --no-print-directory
+
+option = $(if $(2),'-D$(1)=$(2)')
+OPTIONS := $(call option,LUX_FAMILIES,$(FAMILIES)) $(call option,LUX_CUDA,$(CUDA)) \
+           $(call option,LUX_CUDA_ARCHITECTURES,$(CUDA_ARCHITECTURES)) \
+           $(call option,CMAKE_INSTALL_PREFIX,$(abspath $(PREFIX))) $(CMAKE_FLAGS)
+build = cmake --preset $(1) --log-level=NOTICE $(2) && cmake --build --preset $(1)
+environment = cmake -DNAME=$(1) -DLUX_DEPS_DIR=.deps -P cmake/Environment.cmake
+
+.NOTPARALLEL:
+.PHONY: all demo tests test test-all bench bundle install format lint clean
+
+all:
+	$(call build,default,$(OPTIONS))
+
+install: all
+	cmake --install build
+
+demo: HAS_GPU = $(shell nvidia-smi -L 2>/dev/null | grep -m1 ^GPU)
+demo:
+	@$(if $(HAS_GPU),,echo "No NVIDIA GPU was found, so the demo is built for the CPU alone.")
+	$(call build,demo,-DLUX_CUDA=$(if $(HAS_GPU),AUTO,OFF))
+	@examples/demo.sh build/demo/bin/luxgpu
+
+# Builds the tests without running them.
+tests:
+	$(call build,test,$(OPTIONS))
+
+test: tests
+	ctest --preset test
+
+# The long forms of the seeded tests, the sanitizers, and each family alone as a subdirectory of another project.
+test-all: tests
+	LUX_LONG_TESTS=1 ctest --preset test
+	$(call build,sanitize)
+	ctest --preset sanitize
+	tests/install/subdirectory.sh build/subdirectory .deps
+
+bench: tests
+	$(call environment,python)
+	.deps/python/bin/python bench/run.py --bin build/bin --python .deps/python/bin/python --out build/bench.json \
+	    $(if $(FILTER),--filter '$(FILTER)')
+
+bundle: tests
+	tools/bundle/pack.sh build build/bundle
+
+format:
+	$(call environment,dev)
+	tools/lint.sh .deps/dev --fix
+
+lint:
+	cmake --preset test --log-level=NOTICE $(OPTIONS)
+	tools/lint.sh .deps/dev build
+
+clean:
+	rm -rf build

@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# usage: installed.sh BUILD LIBDIR
+# Installs a build, moves the installation, and builds and runs the quick start against it in every offered way.
+set -euo pipefail
+here=$(dirname "$0") work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+unset DESTDIR
+
+cmake --install "$1" --prefix "$work/first" >/dev/null
+mv "$work/first" "$work/moved"
+prefix=$work/moved lib=$work/moved/$2 example=$here/../../examples/quick_start.c
+
+cmake -S "$here" -B "$work" -Dluxgpu_DIR="$lib/cmake/luxgpu" >/dev/null
+cmake --build "$work" >/dev/null
+if command -v pkg-config >/dev/null; then
+  export PKG_CONFIG_PATH=$lib/pkgconfig
+  read -ra shared < <(pkg-config --cflags --libs luxgpu)
+  read -ra static < <(pkg-config --static --cflags --libs lux-gpu | sed 's/-lluxgpu/-l:libluxgpu.a/')
+  cc -std=c99 -pedantic-errors "$example" "${shared[@]}" -Wl,-rpath,"$lib" -o "$work/programs/c99"
+  c++ -std=c++11 -pedantic-errors -x c++ "$example" -x none "${static[@]}" -o "$work/programs/c++11_static"
+else
+  echo "skipped: no pkg-config"
+fi
+for program in "$work"/programs/*; do
+  "$program" | grep "mean is 1024,"
+done
+"$prefix/bin/luxgpu" selftest >/dev/null
+
+# The core exports just the calls that the headers declare, and needs only the C and C++ runtimes.
+declared=$(cat "$prefix"/include/lux/gpu.h "$prefix"/include/lux/gpu/*.h | grep -oP '^LUX_API .*?\Klux_\w+(?=\()' |
+  grep -vx lux_gpu_backend_init | sort)
+diff <(echo "$declared") <(nm -D --defined-only --format=just-symbols "$lib/libluxgpu.so.0" | sort)
+if readelf -d "$lib/libluxgpu.so.0" | grep NEEDED | grep -vE '\[(ld-linux|lib(c|m|dl|pthread|stdc\+\+|gcc_s)\.so)'; then
+  exit 1
+fi

@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# usage: pack.sh BUILD BUNDLE
+# Packs a build with its tests, benchmarks and vectors into the directory BUNDLE, to copy to another machine.
+set -euo pipefail
+build=$1 bundle=$2 vectors=${LUX_VECTORS:-../shared/vectors}
+readonly limit_mib=40
+
+rm -rf "$bundle"
+mkdir -p "$bundle/bench"
+cp -a "$build/bin" "$build/lib" examples LICENSE tools/bundle/run "$bundle"
+cp -a bench/*.py bench/recorded "$bundle/bench"
+rm -f "$bundle"/lib/*.a "$bundle/bin/test_wgsl" # That test needs lavapipe from the dev environment.
+find "$bundle/bin" "$bundle/lib" -type f -exec strip {} +
+if [ -d "$vectors" ]; then
+  cp -RL --no-preserve=mode "$vectors" "$bundle/vectors"
+else
+  echo "There are no vectors in $vectors, so the bundle has none."
+fi
+
+size_mib=$(du -sm --apparent-size "$bundle" | cut -f1)
+echo "$bundle: $size_mib MiB. Copy it anywhere, and there use ./run test or ./run bench."
+[ "$size_mib" -lt $limit_mib ] || { echo "A bundle must stay under $limit_mib MiB." >&2; exit 1; }

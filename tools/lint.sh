@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# usage: lint.sh ENVIRONMENT BUILD   checks the sources, with the compile commands of BUILD
+#        lint.sh ENVIRONMENT --fix   formats them
+set -euo pipefail
+bin=$1/bin build=$2
+
+sources() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
+native=('*.h' '*.c' '*.hpp' '*.cpp' '*.cuh' '*.cu')
+
+if [ "$build" = --fix ]; then
+  sources "${native[@]}" | xargs -0 "$bin/clang-format" -i
+  exec "$bin/ruff" format --quiet .
+fi
+
+sources "${native[@]}" | xargs -0 "$bin/clang-format" --dry-run --Werror
+"$bin/ruff" format --check --quiet .
+"$bin/ruff" check --quiet .
+sources '*.py' | xargs -0 "$bin/mypy" --no-error-summary
+
+# Each host source once: the CPU kernels as their widest level compiles them, and without GCC's own flags.
+database=$build/tidy
+mkdir -p "$database"
+"$bin/python" tools/tidy_database.py "$build/compile_commands.json" "$database/compile_commands.json" |
+  xargs -d '\n' -n 1 -P "$(nproc)" "$bin/clang-tidy" --quiet -p "$database"
+echo "The linters found nothing."
