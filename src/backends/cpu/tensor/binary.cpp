@@ -20,6 +20,23 @@ LUX_INLINE V divide_integers(V a, V b) {
   return hn::IfThenZeroElse(b == splat(T{0}), quotient);
 }
 
+// The same for 64-bit integers, whose quotients a double gives exactly if they are small enough.
+template <class V>
+LUX_INLINE V divide_long_integers(V a, V b) {
+  using T = hn::TFromV<V>;
+  const Tag<T> tag;
+  const V offset = splat(T{std::is_signed_v<T> ? 1LL << 51 : 0}), zero = splat(T{0});
+  if (hn::AllTrue(tag, hn::ShiftRight<52>((a + offset) | (b + offset)) == zero)) {
+    const auto quotient = hn::ConvertTo(Tag<double>{}, a) / hn::ConvertTo(Tag<double>{}, b);
+    return hn::IfThenZeroElse(b == zero, hn::ConvertInRangeTo(tag, quotient));
+  }
+  T left[kLanes<T>], right[kLanes<T>];
+  store(a, left);
+  store(b, right);
+  for (size_t i = 0; i < kLanes<T>; ++i) left[i] = math::divide(left[i], right[i]);
+  return load(left);
+}
+
 template <LuxBinary Op, class V>
 LUX_INLINE V apply(V a, V b) {
   if constexpr (Op == LUX_BINARY_ADD) {
@@ -28,6 +45,8 @@ LUX_INLINE V apply(V a, V b) {
     return a - b;
   } else if constexpr (Op == LUX_BINARY_MUL) {
     return hn::Mul(a, b);
+  } else if constexpr (sizeof(hn::TFromV<V>) == 8) {
+    return divide_long_integers(a, b);
   } else if constexpr (std::is_integral_v<hn::TFromV<V>>) {
     return divide_integers(a, b);
   } else {
@@ -47,14 +66,10 @@ void binary_rows(const void* left, const void* right, void* output, Rows rows) {
   const T* b = static_cast<const T*>(right) + rows.first.b;
   T* out = static_cast<T*>(output) + rows.out;
   for (size_t row = 0; row < rows.count; ++row, a += rows.step.a, b += rows.step.b, out += rows.length) {
-    if constexpr (Op == LUX_BINARY_DIV && sizeof(T) == 8) {
-      for (size_t i = 0; i < rows.length; ++i) out[i] = math::divide(a[ARuns ? i : 0], b[BRuns ? i : 0]);
-    } else {
-      const Vector<T> fixed = splat(ARuns ? *b : *a);
-      for_vectors<T>(rows.length, [&](size_t i, auto used) LUX_INLINE_LAMBDA {
-        store(apply<Op>(ARuns ? load(a + i, used) : fixed, BRuns ? load(b + i, used) : fixed), out + i, used);
-      });
-    }
+    const Vector<T> fixed = splat(ARuns ? *b : *a);
+    generate(out, rows.length, [&](size_t i, auto used) LUX_INLINE_LAMBDA {
+      return apply<Op>(ARuns ? load(a + i, used) : fixed, BRuns ? load(b + i, used) : fixed);
+    });
   }
 }
 

@@ -14,56 +14,82 @@ namespace {
 template <class T>
 using Stored = std::conditional_t<std::is_same_v<T, bool>, uint8_t, T>;
 
-// math::convert() from float to an integer, which the compiler does not vectorise.
-template <class To>
-void truncate(const float* in, To* out, size_t count) {
-  const Tag<To> integers;
-  const hn::Rebind<float, Tag<To>> floats;
+// The compiler does not vectorise math::convert() from a float to an integer. Values in the range of an
+// int32_t need none of its rules.
+template <class From, class To>
+void truncate(const From* in, To* out, size_t count) {
+  const Tag<To> tag;
+  const auto one_by_one = [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) out[i] = math::convert<To>(hwy::ConvertScalarTo<float>(in[i]));
+  };
   size_t i = 0;
-  for (; i + kLanes<To> <= count; i += kLanes<To>) {
-    const auto v = hn::LoadU(floats, in + i), number = hn::IfThenZeroElse(hn::IsNaN(v), v);
-    if constexpr (sizeof(To) == sizeof(float)) {
-      store(hn::ConvertTo(integers, number), out + i);
+  for (; i + kLanes<From> <= count; i += kLanes<From>) {
+    const Floats v = load(in + i);
+    const auto ordinary =
+        std::is_signed_v<To> ? hn::Abs(v) < splat(0x1p31F) : hn::And(v > splat(-1.0F), v < splat(0x1p31F));
+    const auto integers = hn::ConvertInRangeTo(Tag<int32_t>{}, v);
+    if (!hn::AllTrue(Tag<From>{}, ordinary)) [[unlikely]] {
+      one_by_one(i, i + kLanes<From>);
+    } else if constexpr (sizeof(To) == sizeof(int32_t)) {
+      store(hn::BitCast(tag, integers), out + i);
     } else {
-      store(hn::PromoteTo(integers, number), out + i);
+      store(hn::BitCast(tag, hn::PromoteLowerTo(Tag<int64_t>{}, integers)), out + i);
+      store(hn::BitCast(tag, hn::PromoteUpperTo(Tag<int64_t>{}, integers)), out + i + kLanes<To>);
     }
   }
-  for (; i < count; ++i) out[i] = math::convert<To>(in[i]);
+  one_by_one(i, count);
 }
 
-// Whether a float holds each of the integers exactly.
+// Converts integers that a float holds exactly. If some may be larger it returns false, and `out` is no use.
 template <class T>
-bool fit_floats(const T* in, size_t count) {
+bool to_floats(const T* in, float* out, size_t count) {
   constexpr int kDigits = std::numeric_limits<float>::digits;
   constexpr Signless<T> kOffset = std::is_signed_v<T> ? 1 << (kDigits - 1) : 0;
   Signless<T> bits = 0;
-  for (size_t i = 0; i < count; ++i) bits |= static_cast<Signless<T>>(in[i]) + kOffset;
+  for (size_t i = 0; i < count; ++i) {
+    out[i] = static_cast<float>(static_cast<int32_t>(in[i]));
+    bits |= static_cast<Signless<T>>(in[i]) + kOffset;
+  }
   return bits >> kDigits == 0;
 }
 
+// From an integer to a float of any type.
 template <class From, class To>
-[[gnu::noinline]] void convert(const Stored<From>* __restrict in, To* __restrict out, size_t count) {
-  if constexpr (std::is_same_v<From, float> && std::is_same_v<To, hwy::bfloat16_t>) {
-    for_vectors<To>(count, [&](size_t i, auto used) LUX_INLINE_LAMBDA {
-      const Floats v = load(in + i, used);
-      store(hn::IfThenElse(hn::IsNaN(v), splat(std::numeric_limits<float>::quiet_NaN()), v), out + i, used);
-    });
-  } else if constexpr ((kIsHalf<From> || kIsHalf<To>) && std::is_same_v<Wide<From>, Wide<To>>) {
-    copy_elements(in, out, count);
-  } else if constexpr (kIsHalf<From> || kIsHalf<To>) {
-    constexpr size_t kChunk = 1024;
-    alignas(kCacheLine) float chunk[kChunk];
-    for (size_t i = 0; i < count; i += kChunk) {
-      const size_t size = std::min(kChunk, count - i);
-      convert<From, float>(in + i, chunk, size);
-      // Integers that a float must round are past float16's range anyway.
-      if constexpr (std::is_same_v<To, hwy::bfloat16_t> && sizeof(From) >= sizeof(float)) {
-        if (!fit_floats(in + i, size)) std::transform(in + i, in + i + size, chunk, math::round_to_odd<From>);
+void round_integers(const From* in, To* out, size_t count) {
+  constexpr size_t kChunk = 256;
+  alignas(kCacheLine) float chunk[kChunk];
+  for (size_t i = 0; i < count; i += kChunk) {
+    const size_t size = std::min(kChunk, count - i);
+    if (!to_floats(in + i, chunk, size)) {
+      // Integers that a float must round are past float16's range.
+      for (size_t j = 0; j < size; ++j) {
+        chunk[j] = std::is_same_v<To, hwy::bfloat16_t> ? math::round_to_odd(in[i + j])
+                                                       : math::convert<float>(in[i + j]);
       }
-      convert<float, To>(chunk, out + i, size);
     }
-  } else if constexpr (std::is_same_v<From, float> && std::is_integral_v<To> && !std::is_same_v<To, bool>) {
+    copy_elements(chunk, out + i, size);
+  }
+}
+
+template <class From, class To>
+void convert(const Stored<From>* __restrict in, To* __restrict out, size_t count) {
+  constexpr bool kFromFloat = !std::is_integral_v<From>, kToFloat = !std::is_integral_v<To>;
+  if constexpr (std::is_same_v<From, bool> && kIsHalf<To>) {
+    const auto one = hwy::BitCastScalar<uint16_t>(hwy::ConvertScalarTo<To>(1.0F));
+    for (size_t i = 0; i < count; ++i) out[i] = To::FromBits(in[i] != 0 ? one : 0);
+  } else if constexpr (kIsHalf<From> && std::is_same_v<To, bool>) {
+    for (size_t i = 0; i < count; ++i) out[i] = (hwy::BitCastScalar<uint16_t>(in[i]) & 0x7fff) != 0;
+  } else if constexpr (kFromFloat && std::is_same_v<To, hwy::bfloat16_t>) {
+    generate(out, count, [&](size_t i, auto used) LUX_INLINE_LAMBDA {
+      const Floats v = load(in + i, used);
+      return hn::IfThenElse(hn::IsNaN(v), splat(std::numeric_limits<float>::quiet_NaN()), v);
+    });
+  } else if constexpr (kFromFloat && kToFloat) {
+    copy_elements(in, out, count);
+  } else if constexpr (kFromFloat && !std::is_same_v<To, bool>) {
     truncate(in, out, count);
+  } else if constexpr (kIsHalf<To> || (kToFloat && sizeof(From) == 8 && !kAvx512)) {
+    round_integers(in, out, count);
   } else {
     for (size_t i = 0; i < count; ++i) out[i] = math::convert<To>(static_cast<From>(in[i]));
   }

@@ -36,13 +36,16 @@ LUX_INLINE Vector<T> splat(T value) {
   return hn::Set(Tag<T>{}, hwy::ConvertScalarTo<Wide<T>>(value));
 }
 
-// The lanes of a vector that are in use: all of them, or the first `count`.
+// The elements that a vector stands for: as many as it has lanes, only the first `count`, or the even or the
+// odd ones of twice as many. bfloat16 is widened and narrowed fastest in that last form, with no shuffle.
 struct Whole {};
 struct Part {
   size_t count;
 };
+template <bool Odd>
+struct Alternate {};
 
-// Calls body(index, lanes) for each vector of `count` elements.
+// Calls body(index, used) for each vector of `count` elements.
 template <class T, class Body>
 LUX_INLINE void for_vectors(size_t count, const Body& body) {
   size_t i = 0;
@@ -52,7 +55,7 @@ LUX_INLINE void for_vectors(size_t count, const Body& body) {
 
 // `v` in the lanes in use, and `rest` in the others.
 template <class V>
-LUX_INLINE V padded(V v, Whole, V) {
+LUX_INLINE V padded(V v, auto, V) {
   return v;
 }
 template <class V>
@@ -81,15 +84,35 @@ LUX_INLINE Vector<T> load(const T* from, Used used = {}) {
   }
 }
 
-// For bfloat16 a NaN must have no payload in its low half. Arithmetic on bfloat16 values makes none that has.
+template <class T, bool Odd>
+LUX_INLINE Floats load(const T* from, Alternate<Odd>) {
+  const Tag<float> tag;
+  if constexpr (std::is_same_v<T, hwy::bfloat16_t>) {
+    const auto both = hn::LoadU(hn::Repartition<T, Tag<float>>{}, from);
+    return Odd ? hn::PromoteOddTo(tag, both) : hn::PromoteEvenTo(tag, both);
+  } else {
+    const Floats low = load(from), high = load(from + kLanes<T>);
+    return Odd ? hn::ConcatOdd(tag, high, low) : hn::ConcatEven(tag, high, low);
+  }
+}
+
+// The nearest bfloat16, in the high half of each lane. A NaN must have no payload in its low half, and
+// arithmetic on bfloat16 values makes none that has.
+LUX_INLINE Vector<uint32_t> round_to_bfloat16(Floats v) {
+  const auto bits = hn::BitCast(Tag<uint32_t>{}, v);
+  const auto below_tie = bits + splat(0x7fffU);
+  if constexpr (kAvx512)
+    return hn::MaskedAddOr(below_tie, hn::TestBit(bits, splat(0x10000U)), bits, splat(0x8000U));
+  return below_tie + (hn::ShiftRight<16>(bits) & splat(1U));
+}
+
 template <class T, class Used = Whole>
 LUX_INLINE void store(Vector<T> v, T* to, Used used = {}) {
   const hn::Rebind<T, Tag<T>> narrow;
   hn::Vec<decltype(narrow)> result;
   if constexpr (std::is_same_v<T, hwy::bfloat16_t>) {
-    const auto bits = hn::BitCast(Tag<uint32_t>{}, v);
-    const auto rounded = bits + splat(0x7fffU) + (hn::ShiftRight<16>(bits) & splat(1U));
-    result = hn::BitCast(narrow, hn::TruncateTo(hn::Rebind<uint16_t, Tag<T>>{}, hn::ShiftRight<16>(rounded)));
+    const auto bits = hn::ShiftRight<16>(round_to_bfloat16(v));
+    result = hn::BitCast(narrow, hn::TruncateTo(hn::Rebind<uint16_t, Tag<T>>{}, bits));
   } else if constexpr (kIsHalf<T>) {
     result = hn::DemoteTo(narrow, v);
   } else {
@@ -102,11 +125,37 @@ LUX_INLINE void store(Vector<T> v, T* to, Used used = {}) {
   }
 }
 
+// Stores value(index, used) for each vector of `count` elements.
+template <class T, class Value>
+LUX_INLINE void generate(T* out, size_t count, const Value& value) {
+  size_t done = 0;
+  if constexpr (std::is_same_v<T, hwy::bfloat16_t>) {
+    const Tag<uint16_t> halves;
+const hn::Repartition<T, Tag<T>> tag;
+    for (; done + 2 * kLanes<T> <= count; done += 2 * kLanes<T>) {
+      const auto even = hn::ShiftRight<16>(round_to_bfloat16(value(done, Alternate<false>{})));
+      const auto odd = round_to_bfloat16(value(done, Alternate<true>{}));
+      hn::StoreU(hn::BitCast(tag, hn::OddEven(hn::BitCast(halves, odd), hn::BitCast(halves, even))), tag, out + done);
+    }
+  }
+  for_vectors<T>(count - done, [&](size_t i, auto used)
+                                   LUX_INLINE_LAMBDA { store(value(done + i, used), out + done + i, used); });
+}
+
 // Converts between T and Wide<T>, in either direction.
 template <class From, class To>
 LUX_INLINE void copy_elements(const From* from, To* to, size_t count) {
-  for_vectors<From>(
-      count, [&](size_t i, auto used) LUX_INLINE_LAMBDA { store(load(from + i, used), to + i, used); });
+  generate(to, count, [&](size_t i, auto used) LUX_INLINE_LAMBDA { return load(from + i, used); });
+}
+
+// term(index, used) for vector number Way of an even number from `index` on, where the order of T's is free.
+template <class T, size_t Way, class Term>
+LUX_INLINE auto in_any_order(size_t index, const Term& term) {
+  if constexpr (std::is_same_v<T, hwy::bfloat16_t>) {
+    return term(index + Way / 2 * 2 * kLanes<T>, Alternate<Way % 2 == 1>{});
+  } else {
+    return term(index + Way * kLanes<T>, Whole{});
+  }
 }
 
 // In the next two a NaN in `v` stays, and one in the bound is ignored. That is what x86's instructions do.

@@ -40,10 +40,10 @@ Plan plan_for(size_t m, size_t n, size_t k, size_t batches) {
     plan.method = reused && (kIsHalf<T> || !compact) ? Method::kPacked
                   : compact                          ? Method::kDirect
                                                      : Method::kStreamed;
-    plan.depth =
-        plan.method == Method::kStreamed ? kThinSlabRows : part_size(k, divide_up(k, kMostSlabRows), 1);
+    plan.depth = plan.method == Method::kStreamed ? (m < 4 ? kThinSlabRows / 2 : kThinSlabRows)
+                                                  : part_size(k, divide_up(k, kMostSlabRows), 1);
   }
-  const size_t widest = std::clamp(kSlabBytes / kSize / plan.depth / kWidth * kWidth, kWidth, size_t{2048});
+  const size_t widest = std::clamp(kSlabBytes / kSize / plan.depth / kWidth * kWidth, kWidth, size_t{4096});
   size_t down = divide_up(m, kMostBlockRows), across = divide_up(n, widest);
 
   // Each thread gets as many blocks as the others, or so many that it does not matter. Narrow blocks read a
@@ -82,21 +82,22 @@ class Worker {
       const size_t depth = std::min(plan_.depth, plan_.k - p);
       const Matrix<const T> slab{b + p * plan_.n, plan_.n};
       if (plan_.method == Method::kPacked) pack(slab, depth, columns);
-      const size_t step = plan_.method == Method::kStreamed ? kFewRows : kTileRows;
+      // Where b is in place, a tile's part of it serves several tiles below each other.
+      const bool tall = plan_.method == Method::kStreamed || (plan_.method == Method::kDirect && !kIsHalf<T>);
+      const size_t step = tall ? 2 * kFewRows : kTileRows;
       for (size_t row = 0; row < rows; row += step) {
         const size_t height = std::min(step, rows - row);
         const Matrix<const W> left = widened({a + row * plan_.k + p, plan_.k}, height, depth);
         const Matrix<T> result{out + row * plan_.n, plan_.n};
         const Matrix<W> sums = sums_for(result, row);
-        for (size_t column = 0; column < columns; column += kWidth) {
-          const size_t width = std::min(kWidth, columns - column);
-          if (plan_.method == Method::kPacked) {
+        if (plan_.method == Method::kPacked) {
+          for (size_t column = 0; column < columns; column += kWidth) {
             const Matrix<const W> panel{memory_.data() + column * depth, kWidth};
-            multiply_tiles<W>({left, panel, sums.from(0, column), depth, p > 0}, height, width);
-          } else {
-            multiply_tiles<T>({left, slab.from(0, column), sums.from(0, column), depth, p > 0}, height,
-                              width);
+            multiply_tiles<W>({left, panel, sums.from(0, column), depth, p > 0}, height,
+                              std::min(kWidth, columns - column));
           }
+        } else {
+          multiply_tiles<T>({left, slab, sums, depth, p > 0}, height, columns);
         }
         for (size_t i = 0; kIsHalf<T> && p + depth == plan_.k && i < height; ++i) {
           copy_elements(sums.from(i, 0).data, result.from(i, 0).data, columns);
@@ -107,7 +108,7 @@ class Worker {
 
  private:
   void multiply_by_vector(const T* a, const T* b, T* out, size_t rows) const {
-    constexpr size_t kRows = 8;
+    constexpr size_t kRows = 2 * kTileVectors;
     const size_t k = plan_.k;
     size_t row = 0;
     for (; row + kRows <= rows; row += kRows) multiply_vector<kRows>(a + row * k, b, out + row, k);

@@ -28,6 +28,7 @@ struct TileProduct {
   bool accumulate;
 };
 
+// `used` is for the last vector of each row.
 template <size_t Rows, size_t Vectors, class B, class Used>
 LUX_INLINE void multiply_tile(const TileProduct<B>& product, size_t row, size_t column, Used used) {
   const auto a = product.a.from(row, 0);
@@ -44,7 +45,8 @@ LUX_INLINE void multiply_tile(const TileProduct<B>& product, size_t row, size_t 
   do {
     Vector<B> right[Vectors];
     LUX_UNROLL
-    for (size_t j = 0; j < Vectors; ++j) right[j] = load(b.data + j * kLanes<B>, used);
+    for (size_t j = 0; j + 1 < Vectors; ++j) right[j] = load(b.data + j * kLanes<B>);
+    right[Vectors - 1] = load(b.data + (Vectors - 1) * kLanes<B>, used);
     LUX_UNROLL
     for (size_t i = 0; i < Rows; ++i) {
       const Vector<B> left = splat(*a.from(i, p).data);
@@ -58,53 +60,71 @@ LUX_INLINE void multiply_tile(const TileProduct<B>& product, size_t row, size_t 
   for (size_t i = 0; i < Rows * Vectors; ++i) {
     Wide<B>* at = c.from(i / Vectors, i % Vectors * kLanes<B>).data;
     const Vector<B> sum = sums[i / Vectors][i % Vectors];
-    store(accumulate ? sum + load(at, used) : sum, at, used);
+    const auto update = [&](auto lanes)
+                            LUX_INLINE_LAMBDA { store(accumulate ? sum + load(at, lanes) : sum, at, lanes); };
+    (i + 1) % Vectors == 0 ? update(used) : update(Whole{});
   }
 }
 
-// Rows x `columns` of the product, from `row` on.
+// `count` tiles of Rows rows, one below the other from `row` on. They have at most Vectors vectors of
+// columns.
+template <size_t Rows, size_t Vectors, class B>
+[[gnu::noinline]] void multiply_edge(const TileProduct<B>& product, size_t row, size_t count, size_t column,
+                                     size_t width) {
+  constexpr size_t kWhole = (Vectors - 1) * kLanes<B>;
+  if constexpr (Vectors > 1) {
+    if (width <= kWhole) return multiply_edge<Rows, Vectors - 1>(product, row, count, column, width);
+  }
+  for (size_t i = 0; i < count; ++i)
+    multiply_tile<Rows, Vectors>(product, row + i * Rows, column, Part{width - kWhole});
+}
+
+// `count` times Rows rows of the product, from `row` on.
 template <size_t Rows, class B>
-[[gnu::noinline]] void multiply_rows(const TileProduct<B>& product, size_t row, size_t columns) {
+[[gnu::noinline]] void multiply_rows(const TileProduct<B>& product, size_t row, size_t count,
+                                     size_t columns) {
+  constexpr size_t kWidth = kTileColumns<B>;
   size_t done = 0;
-  for (; done + kTileColumns<B> <= columns; done += kTileColumns<B>) {
-    multiply_tile<Rows, kTileVectors>(product, row, done, Whole{});
+  for (; done + kWidth <= columns; done += kWidth) {
+    for (size_t i = 0; i < count; ++i)
+      multiply_tile<Rows, kTileVectors>(product, row + i * Rows, done, Whole{});
   }
-  if (kTileVectors > 2 && done + 2 * kLanes<B> <= columns) {
-    multiply_tile<Rows, 2>(product, row, done, Whole{});
-    done += 2 * kLanes<B>;
-  }
-  for_vectors<B>(columns - done, [&](size_t i, auto used) LUX_INLINE_LAMBDA {
-    multiply_tile<Rows, 1>(product, row, done + i, used);
-  });
+  if (done < columns) multiply_edge<Rows, kTileVectors>(product, row, count, done, columns - done);
 }
 
 template <class B>
 LUX_INLINE void multiply_tiles(const TileProduct<B>& product, size_t rows, size_t columns) {
-  size_t done = 0;
-  for (; done + kTileRows <= rows; done += kTileRows) multiply_rows<kTileRows>(product, done, columns);
-  const size_t rest = rows - done;
-  if (rest >= 4) multiply_rows<4>(product, done, columns);
-  if (rest == 2 || rest == 3) multiply_rows<2>(product, done, columns);
-  if (rest % 2 == 1) multiply_rows<1>(product, rows - 1, columns);
+  const size_t rest = rows % kTileRows;
+  if (rows > rest) multiply_rows<kTileRows>(product, 0, rows / kTileRows, columns);
+  if (rest >= 4) multiply_rows<4>(product, rows - rest, 1, columns);
+  if (rest == 2 || rest == 3) multiply_rows<2>(product, rows - rest, 1, columns);
+  if (rest % 2 == 1) multiply_rows<1>(product, rows - 1, 1, columns);
 }
 
 // The products of Rows adjacent rows of `a` with the vector `b`.
 template <size_t Rows, class T>
 LUX_INLINE void multiply_vector(const T* a, const T* b, T* out, size_t depth) {
-  constexpr size_t kBlock = 256 * kLanes<T>;  // Sums of sums are more accurate.
+  constexpr size_t kWays = 2, kBlock = 256 * kLanes<T>;  // Sums of sums are more accurate.
   Wide<T> totals[Rows] = {};
   for (size_t first = 0; first < depth; first += kBlock) {
-    Vector<T> sums[Rows];
+    Vector<T> sums[Rows][kWays];
     LUX_UNROLL
-    for (size_t i = 0; i < Rows; ++i) sums[i] = hn::Zero(Tag<T>{});
-    for_vectors<T>(std::min(kBlock, depth - first), [&](size_t p, auto used) LUX_INLINE_LAMBDA {
-      const Vector<T> right = load(b + first + p, used);
+    for (size_t i = 0; i < Rows * kWays; ++i) sums[i / kWays][i % kWays] = hn::Zero(Tag<T>{});
+    const auto add = [&](size_t way, size_t p, auto used) LUX_INLINE_LAMBDA {
+      const Vector<T> right = load(b + p, used);
       LUX_UNROLL
       for (size_t i = 0; i < Rows; ++i)
-        sums[i] = hn::MulAdd(load(a + i * depth + first + p, used), right, sums[i]);
-    });
+        sums[i][way] = hn::MulAdd(load(a + i * depth + p, used), right, sums[i][way]);
+    };
+    const size_t end = std::min(depth, first + kBlock);
+    size_t done = first;
+    for (; done + kWays * kLanes<T> <= end; done += kWays * kLanes<T>) {
+      in_any_order<T, 0>(done, [&](size_t p, auto used) LUX_INLINE_LAMBDA { add(0, p, used); });
+      in_any_order<T, 1>(done, [&](size_t p, auto used) LUX_INLINE_LAMBDA { add(1, p, used); });
+    }
+    for_vectors<T>(end - done, [&](size_t p, auto used) LUX_INLINE_LAMBDA { add(0, done + p, used); });
     LUX_UNROLL
-    for (size_t i = 0; i < Rows; ++i) totals[i] += hn::ReduceSum(Tag<T>{}, sums[i]);
+    for (size_t i = 0; i < Rows; ++i) totals[i] += hn::ReduceSum(Tag<T>{}, sums[i][0] + sums[i][1]);
   }
   LUX_UNROLL
   for (size_t i = 0; i < Rows; ++i) out[i] = hwy::ConvertScalarTo<T>(totals[i]);

@@ -7,13 +7,17 @@
 
 namespace lux::cpu::LUX_LEVEL {
 
+// The rows that go through each pass together. Short ones then hide each other's latency, and share one
+// vector for what is computed once a row.
+constexpr size_t rows_per_batch(size_t length) { return std::clamp(2048 / length, size_t{1}, kLanes<float>); }
+
 struct Moments {
   float sum, squares;
 };
 
-// The sums of term(index, lanes) and of its square over `count` elements. A float adds at most 20 terms in a
-// row, and a double the rest.
-template <class Term>
+// The sums of term(index, used) and of its square over `count` elements, which are taken in the order that
+// suits T. A float adds at most 20 terms in a row, and a double the rest.
+template <class T, class Term>
 LUX_INLINE Moments moments(size_t count, const Term& term) {
   constexpr size_t kWays = 4, kStep = kWays * kLanes<float>, kBlock = 16 * kStep;
   const Floats zero = splat(0.0F);
@@ -27,8 +31,10 @@ LUX_INLINE Moments moments(size_t count, const Term& term) {
     };
     size_t next = i;
     for (; next + kStep <= end; next += kStep) {
-      LUX_UNROLL
-      for (size_t way = 0; way < kWays; ++way) add(way, term(next + way * kLanes<float>, Whole{}));
+      add(0, in_any_order<T, 0>(next, term));
+      add(1, in_any_order<T, 1>(next, term));
+      add(2, in_any_order<T, 2>(next, term));
+      add(3, in_any_order<T, 3>(next, term));
     }
     for_vectors<float>(end - next, [&](size_t j, auto used) LUX_INLINE_LAMBDA {
       add(0, padded(term(next + j, used), used, zero));

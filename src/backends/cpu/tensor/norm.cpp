@@ -1,5 +1,3 @@
-#include <cmath>
-
 #include "backends/cpu/tensor/indexing.hpp"
 #include "backends/cpu/tensor/kernels.hpp"
 #include "backends/cpu/tensor/moments.hpp"
@@ -9,25 +7,36 @@ namespace {
 
 template <bool Centred, class T>
 void norm_rows(const T* in, const T* gamma, const T* beta, T* out, size_t rows, size_t length, float eps) {
+  const size_t batch = rows_per_batch(length);
   const float share = 1 / static_cast<float>(length);
-  for (size_t row = 0; row < rows; ++row, in += length, out += length) {
-    const auto element = [&](size_t i, auto used) LUX_INLINE_LAMBDA { return load(in + i, used); };
-    const Floats mean = splat(Centred ? moments(length, element).sum * share : 0);
-    const auto deviation = [&](size_t i, auto used) LUX_INLINE_LAMBDA {
-      return Centred ? element(i, used) - mean : element(i, used);
+  float means[kLanes<T>] = {}, residues[kLanes<T>] = {}, scales[kLanes<T>] = {};
+  for (size_t done = 0; done < rows; done += batch, in += batch * length, out += batch * length) {
+    const size_t count = std::min(batch, rows - done);
+    const auto deviations = [&](size_t row, float mean) {
+      return [line = in + row * length, mean](size_t i, auto used) LUX_INLINE_LAMBDA {
+        return Centred ? load(line + i, used) - splat(mean) : load(line + i, used);
+      };
     };
-    // The deviations' own mean is what rounding took from the row's, which matters if that is large.
-    const Moments spread = moments(length, deviation);
-    const float residue = Centred ? spread.sum * share : 0;
-    const float variance = std::max(spread.squares * share - residue * residue, 0.0F);
-    const Floats scale = splat(1 / std::sqrt(variance + eps));
-    for_vectors<T>(length, [&](size_t i, auto used) LUX_INLINE_LAMBDA {
-      __builtin_prefetch(in + length + i);
-      Floats y = (deviation(i, used) - splat(residue)) * scale;
-      if (gamma != nullptr) y = y * load(gamma + i, used);
-      if (Centred && beta != nullptr) y = y + load(beta + i, used);
-      store(y, out + i, used);
-    });
+    for (size_t row = 0; Centred && row < count; ++row)
+      means[row] = moments<T>(length, deviations(row, 0)).sum * share;
+    for (size_t row = 0; row < count; ++row) {
+      // The deviations' own mean is what rounding took from the row's, which matters if that is large.
+      const Moments spread = moments<T>(length, deviations(row, means[row]));
+      residues[row] = Centred ? spread.sum * share : 0;
+      scales[row] = spread.squares * share - residues[row] * residues[row];
+    }
+    store(splat(1.0F) / hn::Sqrt(at_least(load(scales), splat(0.0F)) + splat(eps)), scales);
+    for (size_t row = 0; row < count; ++row) {
+      const auto deviation = deviations(row, means[row]);
+      const Floats scale = splat(scales[row]), correction = splat(residues[row] * scales[row]);
+      generate(out + row * length, length, [&](size_t i, auto used) LUX_INLINE_LAMBDA {
+        __builtin_prefetch(in + (batch + row) * length + i);
+        const Floats y =
+            Centred ? hn::MulSub(deviation(i, used), scale, correction) : deviation(i, used) * scale;
+        if (!Centred || beta == nullptr) return gamma != nullptr ? y * load(gamma + i, used) : y;
+        return hn::MulAdd(y, gamma != nullptr ? load(gamma + i, used) : splat(1.0F), load(beta + i, used));
+      });
+    }
   }
 }
 

@@ -18,6 +18,7 @@ struct Folder {
   using V = Vector<T>;
   using Limits = std::numeric_limits<Wide<T>>;
   static constexpr bool kFloats = Limits::has_infinity;
+  static constexpr size_t kRowGroup = 16 * kWays * kLanes<T>, kColumnGroup = 8 * kWays;
 
   static LUX_INLINE V identity() {
     if (Op == LUX_REDUCE_MAX) return splat(kFloats ? -Limits::infinity() : Limits::min());
@@ -32,81 +33,109 @@ struct Folder {
     return extreme;
   }
 
-  // Joins term(First) to term(First + Count - 1), pairwise.
+  // Joins term(First) to term(First + Count - 1), pairwise. The argument is a std::integral_constant.
   template <size_t Count, size_t First = 0>
   static LUX_INLINE V tree(const auto& term) {
     if constexpr (Count == 1) {
-      return term(First);
+      return term(std::integral_constant<size_t, First>{});
     } else {
-      return join(tree<Count / 2, First>(term), tree<Count / 2, First + Count / 2>(term));
+      const V first = tree<Count / 2, First>(term);
+      return join(first, tree<Count / 2, First + Count / 2>(term));
     }
   }
 
-  static LUX_INLINE Wide<T> across_lanes(V v) {
-    const Tag<T> tag;
-    if constexpr (Op == LUX_REDUCE_SUM) return hn::ReduceSum(tag, v);
-    if constexpr (kFloats) {
-      if (!hn::AllFalse(tag, hn::IsNaN(v))) return Limits::quiet_NaN();
+  // From Count vectors to one, in which adjacent lanes, a Count-th of all, stand for each.
+  template <size_t Count>
+  static LUX_INLINE V side_by_side(const V* vectors) {
+    if constexpr (Count == 1) {
+      return *vectors;
+    } else {
+      const V low = side_by_side<Count / 2>(vectors), high = side_by_side<Count / 2>(vectors + Count / 2);
+      return join(hn::ConcatEven(Tag<T>{}, high, low), hn::ConcatOdd(Tag<T>{}, high, low));
     }
-    return Op == LUX_REDUCE_MAX ? hn::ReduceMax(tag, v) : hn::ReduceMin(tag, v);
   }
 
-  // Folds `count` adjacent elements.
-  static LUX_INLINE Wide<T> run(const T* in, size_t count) {
+  // Folds `count` adjacent elements into one vector.
+  static LUX_INLINE V run(const T* in, size_t count) {
+    const auto term = [&](size_t i, auto used)
+                          LUX_INLINE_LAMBDA { return padded(load(in + i, used), used, identity()); };
+    if (count < kLanes<T>) return term(0, Part{count});
     V total = identity();
     size_t done = 0;
     for (; done + kWays * kLanes<T> <= count; done += kWays * kLanes<T>) {
-      total = join(total, tree<kWays>([&](size_t way)
-                                          LUX_INLINE_LAMBDA { return load(in + done + way * kLanes<T>); }));
+      total = join(total,
+                   tree<kWays>([&](auto way) LUX_INLINE_LAMBDA { return in_any_order<T, way>(done, term); }));
     }
-    for_vectors<T>(count - done, [&](size_t i, auto used) LUX_INLINE_LAMBDA {
-      total = join(total, padded(load(in + done + i, used), used, identity()));
-    });
-    return across_lanes(total);
+    for_vectors<T>(count - done,
+                   [&](size_t i, auto used) LUX_INLINE_LAMBDA { total = join(total, term(done + i, used)); });
+    return total;
+  }
+
+  // Folds the groups from `begin` to `end` of rows that have `length` elements.
+  static void rows(const T* in, Wide<T>* out, size_t length, size_t begin, size_t end) {
+    const size_t groups = divide_up(length, kRowGroup);
+    size_t first = begin % groups * kRowGroup;
+    in += begin / groups * length + first;
+    V totals[kLanes<T>];
+    std::fill_n(totals, kLanes<T>, identity());
+    for (size_t i = begin; i < end; i += kLanes<T>) {
+      const size_t batch = std::min(kLanes<T>, end - i);
+      for (size_t j = 0; j < batch && groups == 1; ++j, in += length) totals[j] = run(in, length);
+      for (size_t j = 0; j < batch && groups > 1; ++j) {
+        const size_t count = std::min(kRowGroup, length - first);
+        totals[j] = run(in, count);
+        in += count;
+        first = first + count == length ? 0 : first + count;
+      }
+      store(side_by_side<kLanes<T>>(totals), out + i, Part{batch});
+    }
   }
 
   // Folds each of `width` columns over `count` rows, a few rows at a time so that memory is read in order.
   static void columns(const T* in, size_t count, size_t stride, size_t width, Wide<T>* out) {
     for (size_t row = 0; row < count; row += kWays, in += kWays * stride) {
-      const size_t rows = std::min(kWays, count - row);
+      const size_t height = std::min(kWays, count - row);
       for_vectors<T>(width, [&](size_t i, auto used) LUX_INLINE_LAMBDA {
         const auto term = [&](size_t way) LUX_INLINE_LAMBDA { return load(in + way * stride + i, used); };
-        V total = rows == kWays ? tree<kWays>(term) : term(0);
-        for (size_t way = 1; way < rows % kWays; ++way) total = join(total, term(way));
+        V total = height == kWays ? tree<kWays>(term) : term(0);
+        for (size_t way = 1; way < height % kWays; ++way) total = join(total, term(way));
         store(row == 0 ? total : join(total, load(out + i, used)), out + i, used);
       });
     }
   }
 
-  static constexpr size_t group_size(const Axis& axis) {
-    return axis.inner == 1 ? 16 * kWays * kLanes<T> : 8 * kWays;
+  // The same for whole rows that are shorter than a vector. A stack of kLanes of them fills its vectors.
+  static void narrow_columns(const T* in, size_t count, size_t width, Wide<T>* out) {
+    const size_t stack = kLanes<T> * width, stacks = count / kLanes<T>, rest = count % kLanes<T>;
+    alignas(kCacheLine) Wide<T> partial[2 * kLanes<T> * kLanes<T>];
+    columns(in, stacks, stack, stack, partial);
+    copy_elements(in + stacks * stack, partial + stack, rest * width);
+    Folder<Op, Wide<T>>::columns(partial, kLanes<T> + rest, width, width, out);
+  }
+
+  static bool is_narrow(const Axis& axis) { return axis.inner < kLanes<T>; }
+  static size_t group_size(const Axis& axis) {
+    return axis.inner == 1 ? kRowGroup : is_narrow(axis) ? kColumnGroup * kLanes<T> : kColumnGroup;
   }
 
   // From [outer, length, inner] to [outer, groups, inner].
   static void level(const T* in, Wide<T>* out, const Axis axis) {
     constexpr size_t kStrip = 4096;
     const size_t size = group_size(axis), groups = divide_up(axis.length, size);
-    const size_t strips = divide_up(axis.inner, kStrip), width = std::min(axis.inner, kStrip);
-    const size_t grain = grain_of(std::min(size, axis.length) * width);
-    if (axis.inner == 1) {
-      parallel_ranges(axis.outer * groups, grain, [=](size_t begin, size_t end) {
-        size_t first = begin % groups * size;
-        const T* next = in + begin / groups * axis.length + first;
-        for (size_t i = begin; i < end; ++i) {
-          const size_t count = std::min(size, axis.length - first);
-          out[i] = run(next, count);
-          next += count;
-          first = first + count == axis.length ? 0 : first + count;
-        }
-      });
-      return;
-    }
-    parallel_ranges(axis.outer * groups * strips, grain, [=](size_t begin, size_t end) {
+    const size_t strips = divide_up(axis.inner, kStrip);
+    const size_t grain = grain_of(std::min(size, axis.length) * std::min(axis.inner, kStrip));
+    parallel_ranges(axis.outer * groups * strips, 2 * grain, [=](size_t begin, size_t end) {
+      if (axis.inner == 1) return rows(in, out, axis.length, begin, end);
       for (size_t i = begin; i < end; ++i) {
         const size_t group = i / strips, column = i % strips * kStrip, first = group % groups * size;
-        columns(in + (group / groups * axis.length + first) * axis.inner + column,
-                std::min(size, axis.length - first), axis.inner, std::min(kStrip, axis.inner - column),
-                out + group * axis.inner + column);
+        const size_t count = std::min(size, axis.length - first);
+        const T* from = in + (group / groups * axis.length + first) * axis.inner + column;
+        Wide<T>* to = out + group * axis.inner + column;
+        if (is_narrow(axis) && count >= kColumnGroup) {
+          narrow_columns(from, count, axis.inner, to);
+        } else {
+          columns(from, count, axis.inner, std::min(kStrip, axis.inner - column), to);
+        }
       }
     });
   }

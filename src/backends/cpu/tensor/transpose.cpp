@@ -69,24 +69,14 @@ template <class T>
 void transpose_tile(const T* in, T* out, const Tile& tile) {
   constexpr size_t kPiece = 16 / sizeof(T);
   const size_t rows = tile.rows, columns = tile.columns;
-  if (std::min(rows, columns) < 4) {
-    for (size_t column = 0; column < columns && rows >= columns; ++column) {
-      T* line = out + tile.to[column];
-      for (size_t row = 0; row < rows; ++row) line[row] = in[tile.from[row] + column];
-    }
-    for (size_t row = 0; row < rows && rows < columns; ++row) {
-      const T* line = in + tile.from[row];
-      for (size_t column = 0; column < columns; ++column) out[tile.to[column] + row] = line[column];
-    }
-    return;
-  }
-
   // Rows a power of two apart would evict each other, so each is read once, in whole cache lines.
   alignas(kCacheLine) T copy[kTile * kTile];
   for (size_t row = 0; row < rows; ++row) {
     const T* line = in + tile.from[row];
-    for_vectors<T>(columns, [&](size_t i, auto used)
-                                LUX_INLINE_LAMBDA { store(load(line + i, used), copy + row * kTile + i); });
+    for_vectors<T>(columns, [&](size_t i, auto used) LUX_INLINE_LAMBDA {
+      __builtin_prefetch(line + kTile + i, 0, 2);
+      store(load(line + i, used), copy + row * kTile + i);
+    });
   }
   for (size_t column = 0; column < columns; column += kPiece) {
     for_vectors<T>(rows, [&](size_t row, auto used) LUX_INLINE_LAMBDA {
@@ -111,6 +101,23 @@ void transpose_tile(const T* in, T* out, const Tile& tile) {
   }
 }
 
+// From [before, length, after] to [after, length, before], where the outer two are too short for vectors.
+template <class T>
+void transpose_thin(const T* in, T* out, size_t before, size_t length, size_t after) {
+  parallel_ranges(length, kGrain, [=](size_t begin, size_t end) {
+    constexpr size_t kChunk = 512;
+    for (size_t first = begin; first < end; first += kChunk) {
+      for (size_t pair = 0; pair < before * after; ++pair) {
+        const size_t i = pair % before, j = pair / before, count = std::min(kChunk, end - first);
+        const T* from = in + (i * length + first) * after + j;
+        T* to = out + (j * length + first) * before + i;
+#pragma GCC unroll 4
+        for (size_t n = 0; n < count; ++n) to[n * before] = from[n * after];
+      }
+    }
+  });
+}
+
 }  // namespace
 
 void transpose(LuxQueue*, size_t element_size, const void* in, void* out, const LuxShape* shape) {
@@ -122,19 +129,28 @@ void transpose(LuxQueue*, size_t element_size, const void* in, void* out, const 
     before[axis] = before[axis - 1] * shape->dims[axis - 1];
     if (shorter_side(axis) > shorter_side(split)) split = axis;
   }
+  if (shorter_side(split) < 4) {  // Then there are at most three axes.
+    const size_t first = shape->dims[0], last = shape->dims[shape->ndim - 1];
+    const size_t leading = shape->ndim == 3 || first < last ? first : 1,
+                 trailing = shape->ndim == 3 || first >= last ? last : 1;
+    return with_word(element_size, [&]<class T>(std::type_identity<T>) {
+      transpose_thin(static_cast<const T*>(in), static_cast<T*>(out), leading, count / leading / trailing,
+                     trailing);
+    });
+  }
   Group rows, columns;
   for (int axis = 0; axis < split; ++axis) rows.add(shape->dims[axis], count / before[axis + 1]);
   for (int axis = shape->ndim - 1; axis >= split; --axis) columns.add(shape->dims[axis], before[axis]);
 
-  const size_t down = divide_up(rows.count(), kTile), tiles = down * divide_up(columns.count(), kTile);
+  const size_t across = divide_up(columns.count(), kTile), tiles = across * divide_up(rows.count(), kTile);
   parallel_ranges(tiles, grain_of(count / tiles), [&](size_t begin, size_t end) {
     Tile tile;
     for (size_t i = begin; i < end; ++i) {
-      const size_t row = i % down * kTile, column = i / down * kTile;
+      const size_t row = i / across * kTile, column = i % across * kTile;
       tile.rows = std::min(kTile, rows.count() - row);
       tile.columns = std::min(kTile, columns.count() - column);
-      rows.offsets(row, tile.rows, tile.from);
-      if (i == begin || row == 0) columns.offsets(column, tile.columns, tile.to);
+      if (i == begin || column == 0) rows.offsets(row, tile.rows, tile.from);
+      columns.offsets(column, tile.columns, tile.to);
       with_word(element_size, [&]<class T>(std::type_identity<T>) {
         transpose_tile(static_cast<const T*>(in) + column, static_cast<T*>(out) + row, tile);
       });

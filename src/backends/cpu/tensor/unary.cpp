@@ -36,10 +36,19 @@ LUX_INLINE V apply(V x) {
 
 template <LuxUnary Op, class T>
 void unary_range(const void* input, void* output, size_t begin, size_t end) {
-  const T* in = static_cast<const T*>(input) + begin;
-  T* out = static_cast<T*>(output) + begin;
-  for_vectors<T>(end - begin, [&](size_t i, auto used)
-                                  LUX_INLINE_LAMBDA { store(apply<Op>(load(in + i, used)), out + i, used); });
+  // The sign of a 16-bit float is changed in place.
+  constexpr bool kSignOnly = kIsHalf<T> && (Op == LUX_UNARY_NEG || Op == LUX_UNARY_ABS);
+  using Stored = std::conditional_t<kSignOnly, uint16_t, T>;
+  const Stored* in = static_cast<const Stored*>(input) + begin;
+  generate(static_cast<Stored*>(output) + begin, end - begin, [&](size_t i, auto used) LUX_INLINE_LAMBDA {
+    const auto x = load(in + i, used);
+    if constexpr (kSignOnly) {
+      const auto sign = splat(uint16_t{0x8000});
+      return Op == LUX_UNARY_NEG ? x ^ sign : hn::AndNot(sign, x);
+    } else {
+      return apply<Op>(x);
+    }
+  });
 }
 
 using Kernel = void (*)(const void*, void*, size_t, size_t);
