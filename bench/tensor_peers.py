@@ -1,0 +1,146 @@
+"""Times PyTorch and NumPy on the tensor rows of `luxgpu bench`.
+
+Reads a JSON list of {"op", "size"} and prints a list of {"op", "size", "peer", "seconds"}, leaving out the
+ops of other families. cli/bench/tensor.cpp explains the names. Like ours, a run allocates its result and
+waits for it.
+"""
+
+import argparse
+import importlib
+import json
+import os
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+Run = Callable[[], object]
+
+DTYPES = {"f32": "float32", "f16": "float16", "bf16": "bfloat16", "i32": "int32", "i64": "int64"}
+UNARY = {"neg", "abs", "relu", "exp", "log", "sqrt", "tanh", "sigmoid"}
+BINARY = {"add", "sub", "mul", "div"}
+REDUCTIONS = {"sum": "sum", "mean": "mean", "max": "amax", "min": "amin"}
+OTHERS = {"gelu", "softmax", "log_softmax", "layer_norm", "rms_norm", "transpose", "cast", "matmul"}
+
+# The switches that hold each library to one of our levels.
+SWITCHES = ("ATEN_CPU_CAPABILITY", "OPENBLAS_CORETYPE", "MKL_ENABLE_INSTRUCTIONS", "ONEDNN_MAX_CPU_ISA")
+LEVELS = {
+    "portable": ("default", "Nehalem", "SSE4_2", "SSE41"),
+    "avx2": ("avx2", "Haswell", "AVX2", "AVX2"),
+    "avx512": ("avx512", "SkylakeX", "AVX512", "AVX512_CORE"),
+}
+
+ROW_SECONDS = 0.2
+SHORTEST_SAMPLE = 1e-3
+
+
+def load_torch(level: str, threads: int) -> Any:
+    """The libraries read their settings when they are imported."""
+    os.environ.pop("OPENBLAS_L2_SIZE", None)
+    os.environ.update(zip(SWITCHES, LEVELS[level], strict=True))
+    for name in ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        os.environ[name] = str(threads)
+    return importlib.import_module("torch")
+
+
+def dims(text: str) -> list[int]:
+    return [int(dim) for dim in text.split("x")]
+
+
+def operands(torch: Any, op: str, device: str) -> list[Any]:
+    name, dtype, shape_text, *option = op.split("/")
+    shapes = [dims(shape_text)]
+    if name == "matmul":
+        *batch, m, k, n = shapes[0]
+        shapes = [[*batch, m, k], [*batch, k, n]]
+    elif name in BINARY:
+        shapes.append(dims(option[0] if option else shape_text))
+    elif name.endswith("_norm"):
+        shapes += [shapes[0][-1:]] * (2 if name == "layer_norm" else 1)
+    low = 0 if name in ("log", "sqrt") else -2
+    values = [torch.empty(shape, device=device).uniform_(low, 2) for shape in shapes]
+    if dtype.startswith("i"):
+        values = [(each * 64).floor() * 2 + 1 for each in values]  # PyTorch refuses to divide by zero.
+    return [each.to(getattr(torch, DTYPES[dtype])) for each in values]
+
+
+def torch_run(torch: Any, op: str, inputs: list[Any]) -> Run:
+    name, _, _, *option = op.split("/")
+    x, functional = inputs[0], torch.nn.functional
+    axis = int(option[0].removeprefix("axis")) if option and option[0].startswith("axis") else None
+    function, arguments = getattr(torch, REDUCTIONS.get(name, name), None), inputs
+    keywords: dict[str, object] = {}
+    if name == "transpose":
+        axes = tuple(reversed(range(x.dim())))
+        return lambda: x.permute(axes).contiguous()
+    if name == "cast":
+        function, arguments = x.to, [getattr(torch, DTYPES[option[0]])]
+    elif name == "gelu":
+        function, keywords = functional.gelu, {"approximate": "tanh"}
+    elif name.endswith("_norm"):
+        function, arguments, keywords = (
+            getattr(functional, name),
+            [x, x.shape[-1:], *inputs[1:]],
+            {"eps": 1e-5},
+        )
+    elif name.endswith("softmax"):
+        arguments = [x, -1 if axis is None else axis]
+    elif name in REDUCTIONS:
+        arguments = [x] if axis is None else [x, axis]
+        keywords = {"dtype": x.dtype} if name == "sum" else {}
+    elif name == "div" and not x.is_floating_point():
+        keywords = {"rounding_mode": "trunc"}
+    call: Any = function
+    return lambda: call(*arguments, **keywords)
+
+
+def peers_of(torch: Any, op: str, device: str) -> dict[str, Run]:
+    inputs = operands(torch, op, device)
+    run, name = torch_run(torch, op, inputs), f"PyTorch {torch.__version__.split('+')[0]}"
+    if device == "cuda":
+        if op.startswith("matmul/i"):  # PyTorch has no integer matmul there.
+            return {}
+        return {name: lambda: (run(), torch.cuda.synchronize())}
+    if not op.startswith("matmul/f32/"):
+        return {name: run}
+    numpy = importlib.import_module("numpy")
+    a, b = (each.numpy() for each in inputs)
+    return {name: run, f"NumPy {numpy.__version__}": lambda: a @ b}
+
+
+def median_seconds(run: Run) -> float:
+    def sample(repeats: int) -> float:
+        start = time.perf_counter()
+        for _ in range(repeats):
+            run()
+        return (time.perf_counter() - start) / repeats
+
+    run()
+    end = time.perf_counter() + ROW_SECONDS
+    repeats = max(1, round(SHORTEST_SAMPLE / sample(1)))
+    samples: list[float] = []
+    while len(samples) < 3 or time.perf_counter() < end:
+        samples.append(sample(repeats))
+    return statistics.median(samples)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
+    parser.add_argument("--level", choices=LEVELS, required=True, help="one that the processor has")
+    parser.add_argument("--threads", type=int, default=1)
+    options = parser.parse_args()
+    known = UNARY | BINARY | REDUCTIONS.keys() | OTHERS
+    rows = [row for row in json.load(sys.stdin) if row["op"].split("/")[0] in known]
+    torch = load_torch(options.level, options.threads) if rows else None
+    figures = [
+        {"op": row["op"], "size": row["size"], "peer": peer, "seconds": median_seconds(run)}
+        for row in rows
+        for peer, run in peers_of(torch, row["op"], options.device).items()
+    ]
+    print(json.dumps(figures, indent=2))
+
+
+if __name__ == "__main__":
+    main()
