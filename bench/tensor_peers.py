@@ -13,6 +13,7 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
+from types import ModuleType
 from typing import Any
 
 Run = Callable[[], object]
@@ -35,7 +36,7 @@ ROW_SECONDS = 0.2
 SHORTEST_SAMPLE = 1e-3
 
 
-def load_torch(level: str, threads: int) -> Any:
+def load_torch(level: str, threads: int) -> ModuleType:
     """The libraries read their settings when they are imported."""
     os.environ.pop("OPENBLAS_L2_SIZE", None)
     os.environ.update(zip(SWITCHES, LEVELS[level], strict=True))
@@ -48,7 +49,7 @@ def dims(text: str) -> list[int]:
     return [int(dim) for dim in text.split("x")]
 
 
-def operands(torch: Any, op: str, device: str) -> list[Any]:
+def operands(torch: ModuleType, op: str, device: str) -> list[Any]:
     name, dtype, shape_text, *option = op.split("/")
     shapes = [dims(shape_text)]
     if name == "matmul":
@@ -65,7 +66,7 @@ def operands(torch: Any, op: str, device: str) -> list[Any]:
     return [each.to(getattr(torch, DTYPES[dtype])) for each in values]
 
 
-def torch_run(torch: Any, op: str, inputs: list[Any]) -> Run:
+def torch_run(torch: ModuleType, op: str, inputs: list[Any]) -> Run:
     name, _, _, *option = op.split("/")
     x, functional = inputs[0], torch.nn.functional
     axis = int(option[0].removeprefix("axis")) if option and option[0].startswith("axis") else None
@@ -95,7 +96,7 @@ def torch_run(torch: Any, op: str, inputs: list[Any]) -> Run:
     return lambda: call(*arguments, **keywords)
 
 
-def peers_of(torch: Any, op: str, device: str) -> dict[str, Run]:
+def peers_of(torch: ModuleType, op: str, device: str) -> dict[str, Run]:
     inputs = operands(torch, op, device)
     run, name = torch_run(torch, op, inputs), f"PyTorch {torch.__version__.split('+')[0]}"
     if device == "cuda":
@@ -133,7 +134,10 @@ def main() -> None:
     options = parser.parse_args()
     known = UNARY | BINARY | REDUCTIONS.keys() | OTHERS
     rows = [row for row in json.load(sys.stdin) if row["op"].split("/")[0] in known]
-    torch = load_torch(options.level, options.threads) if rows else None
+    if not rows:
+        print("[]")
+        return
+    torch = load_torch(options.level, options.threads)
     figures = [
         {"op": row["op"], "size": row["size"], "peer": peer, "seconds": median_seconds(run)}
         for row in rows

@@ -82,6 +82,22 @@ TEST_P(Tensors, IntegerDivisionTruncatesAndNeverTraps) {
   }
 }
 
+// A backend may divide through doubles, in which these quotients are about to round up to an integer.
+TEST_P(Tensors, IntegerDivisionIsExactJustBelowAWholeQuotient) {
+  for (const LuxDtype dtype : kIntegers) {
+    for (const int bits : {31, 32, 51, 52, 53, 54, 63}) {
+      std::vector<Real> dividends, divisors;
+      for (int i = 0; i < 128; ++i) {
+        const uint64_t top = uint64_t{1} << bits, divisor = 1 + (random() >> (64 - bits) >> i % bits);
+        dividends.push_back(top / divisor * divisor - 1);
+        divisors.push_back(divisor);
+      }
+      const Array a = array_of(dtype, dividends), b = array_of(dtype, divisors);
+      EXPECT_TRUE(holds(lux_tensor_div(gpu, put(a), put(b)), expected::binary(lux_tensor_div, a, b))) << bits;
+    }
+  }
+}
+
 TEST_P(Tensors, BinaryOperationsBroadcast) {
   const std::pair<Shape, Shape> shapes[] = {{{37}, {1}},
                                             {{5, 67}, {67}},
@@ -136,9 +152,12 @@ std::vector<Real> near_ties() {
 
 TEST_P(Tensors, CastBetweenEveryPairOfTypes) {
   for (const LuxDtype from : kAllTypes) {
-    std::vector<Array> inputs = {special_values(from), array_of(from, near_ties()),
+    std::vector<Array> inputs = {special_values(from),
+                                 array_of(from, near_ties()),
                                  random_array(random, from, {3, 1367}, -1000, 1000),
-                                 random_array(random, from, {1})};
+                                 random_array(random, from, {1}),
+                                 expected::cast(random_array(random, LUX_FLOAT32, {1100}, -8e6, 8e6), from),
+                                 expected::cast(random_array(random, LUX_FLOAT32, {1100}, 0, 3e7), from)};
     if (is_float(from)) inputs.push_back(all_magnitudes(random, from));
     for (const Array& in : inputs) {
       const Tensor t = put(in);

@@ -69,7 +69,7 @@ TEST_P(Tensors, TransposeReversesAllAxes) {
     }
   }
   for (const LuxDtype dtype : {LUX_BOOL, LUX_FLOAT16, LUX_FLOAT32, LUX_INT64}) {
-    for (const Shape& shape : {Shape{523, 389}, {256, 512}, {67, 13, 131}}) {
+    for (const Shape& shape : {Shape{523, 389}, {256, 512}, {67, 13, 131}, {2, 70001}}) {
       const Array a = random_array(random, dtype, shape);
       EXPECT_TRUE(holds(lux_tensor_transpose(gpu, put(a)), expected::transpose(a)));
     }

@@ -1,5 +1,6 @@
 // fill and cast.
 #include <algorithm>
+#include <bit>
 #include <limits>
 
 #include "backends/cpu/tensor/elements.hpp"
@@ -14,53 +15,57 @@ namespace {
 template <class T>
 using Stored = std::conditional_t<std::is_same_v<T, bool>, uint8_t, T>;
 
-// The compiler does not vectorise math::convert() from a float to an integer. Values in the range of an
-// int32_t need none of its rules.
+// Most values need none of the rules of math::convert(), which are slow. So each chunk is first converted
+// without them, by a function that tells whether that was right.
+constexpr size_t kChunk = 256;
+
+// Right for values in the range of an int32_t that To can hold.
 template <class From, class To>
-void truncate(const From* in, To* out, size_t count) {
+bool quickly_to_integers(const From* in, To* out) {
   const Tag<To> tag;
-  const auto one_by_one = [&](size_t begin, size_t end) {
-    for (size_t i = begin; i < end; ++i) out[i] = math::convert<To>(hwy::ConvertScalarTo<float>(in[i]));
-  };
-  size_t i = 0;
-  for (; i + kLanes<From> <= count; i += kLanes<From>) {
+  Vector<uint32_t> largest = splat(0U);
+  for (size_t i = 0; i < kChunk; i += kLanes<From>) {
     const Floats v = load(in + i);
-    const auto ordinary =
-        std::is_signed_v<To> ? hn::Abs(v) < splat(0x1p31F) : hn::And(v > splat(-1.0F), v < splat(0x1p31F));
+    largest = hn::Max(largest, hn::BitCast(Tag<uint32_t>{}, std::is_signed_v<To> ? hn::Abs(v) : v));
     const auto integers = hn::ConvertInRangeTo(Tag<int32_t>{}, v);
-    if (!hn::AllTrue(Tag<From>{}, ordinary)) [[unlikely]] {
-      one_by_one(i, i + kLanes<From>);
-    } else if constexpr (sizeof(To) == sizeof(int32_t)) {
+    if constexpr (sizeof(To) == sizeof(int32_t)) {
       store(hn::BitCast(tag, integers), out + i);
     } else {
       store(hn::BitCast(tag, hn::PromoteLowerTo(Tag<int64_t>{}, integers)), out + i);
       store(hn::BitCast(tag, hn::PromoteUpperTo(Tag<int64_t>{}, integers)), out + i + kLanes<To>);
     }
   }
-  one_by_one(i, count);
+  return hn::AllTrue(Tag<uint32_t>{}, largest < splat(std::bit_cast<uint32_t>(0x1p31F)));
 }
 
-// Converts integers that a float holds exactly. If some may be larger it returns false, and `out` is no use.
+// Right for values that a float holds exactly.
 template <class T>
-bool to_floats(const T* in, float* out, size_t count) {
+bool quickly_to_floats(const T* in, float* out) {
   constexpr int kDigits = std::numeric_limits<float>::digits;
   constexpr Signless<T> kOffset = std::is_signed_v<T> ? 1 << (kDigits - 1) : 0;
   Signless<T> bits = 0;
-  for (size_t i = 0; i < count; ++i) {
+  for (size_t i = 0; i < kChunk; ++i) {
     out[i] = static_cast<float>(static_cast<int32_t>(in[i]));
     bits |= static_cast<Signless<T>>(in[i]) + kOffset;
   }
   return bits >> kDigits == 0;
 }
 
-// From an integer to a float of any type.
+template <class From, class To>
+void truncate_floats(const From* in, To* out, size_t count) {
+  for (size_t i = 0; i < count; i += kChunk) {
+    const size_t size = std::min(kChunk, count - i);
+    if (size == kChunk && quickly_to_integers(in + i, out + i)) continue;
+    for (size_t j = i; j < i + size; ++j) out[j] = math::convert<To>(hwy::ConvertScalarTo<float>(in[j]));
+  }
+}
+
 template <class From, class To>
 void round_integers(const From* in, To* out, size_t count) {
-  constexpr size_t kChunk = 256;
   alignas(kCacheLine) float chunk[kChunk];
   for (size_t i = 0; i < count; i += kChunk) {
     const size_t size = std::min(kChunk, count - i);
-    if (!to_floats(in + i, chunk, size)) {
+    if (size < kChunk || !quickly_to_floats(in + i, chunk)) {
       // Integers that a float must round are past float16's range.
       for (size_t j = 0; j < size; ++j) {
         chunk[j] = std::is_same_v<To, hwy::bfloat16_t> ? math::round_to_odd(in[i + j])
@@ -87,8 +92,8 @@ void convert(const Stored<From>* __restrict in, To* __restrict out, size_t count
   } else if constexpr (kFromFloat && kToFloat) {
     copy_elements(in, out, count);
   } else if constexpr (kFromFloat && !std::is_same_v<To, bool>) {
-    truncate(in, out, count);
-  } else if constexpr (kIsHalf<To> || (kToFloat && sizeof(From) == 8 && !kAvx512)) {
+    truncate_floats(in, out, count);
+  } else if constexpr (kIsHalf<To>) {
     round_integers(in, out, count);
   } else {
     for (size_t i = 0; i < count; ++i) out[i] = math::convert<To>(static_cast<From>(in[i]));

@@ -131,11 +131,12 @@ LUX_INLINE void generate(T* out, size_t count, const Value& value) {
   size_t done = 0;
   if constexpr (std::is_same_v<T, hwy::bfloat16_t>) {
     const Tag<uint16_t> halves;
-const hn::Repartition<T, Tag<T>> tag;
+    const hn::Repartition<T, Tag<T>> tag;
     for (; done + 2 * kLanes<T> <= count; done += 2 * kLanes<T>) {
       const auto even = hn::ShiftRight<16>(round_to_bfloat16(value(done, Alternate<false>{})));
       const auto odd = round_to_bfloat16(value(done, Alternate<true>{}));
-      hn::StoreU(hn::BitCast(tag, hn::OddEven(hn::BitCast(halves, odd), hn::BitCast(halves, even))), tag, out + done);
+      hn::StoreU(hn::BitCast(tag, hn::OddEven(hn::BitCast(halves, odd), hn::BitCast(halves, even))), tag,
+                 out + done);
     }
   }
   for_vectors<T>(count - done, [&](size_t i, auto used)

@@ -17,7 +17,7 @@ enum class Method : uint8_t {
 
 // Half of the smallest L2 cache that is usual at this level.
 constexpr size_t kSlabBytes = size_t{kTileVectors > 2 ? 512 : 256} << 10;
-constexpr size_t kMostSlabRows = 128 * kTileVectors, kThinSlabRows = 16;
+constexpr size_t kMostSlabRows = 128 * kTileVectors, kThinSlabRows = 16, kOneRowDepth = 8;
 constexpr size_t kMostBlockRows = 256 * kTileRows, kFewRows = 4 * kTileRows;
 constexpr size_t kSmallBytes = size_t{32} << 10;
 constexpr size_t kProductsPerThread = size_t{1} << 20;
@@ -40,7 +40,7 @@ Plan plan_for(size_t m, size_t n, size_t k, size_t batches) {
     plan.method = reused && (kIsHalf<T> || !compact) ? Method::kPacked
                   : compact                          ? Method::kDirect
                                                      : Method::kStreamed;
-    plan.depth = plan.method == Method::kStreamed ? (m < 4 ? kThinSlabRows / 2 : kThinSlabRows)
+    plan.depth = plan.method == Method::kStreamed ? (m == 1 ? kOneRowDepth : kThinSlabRows)
                                                   : part_size(k, divide_up(k, kMostSlabRows), 1);
   }
   const size_t widest = std::clamp(kSlabBytes / kSize / plan.depth / kWidth * kWidth, kWidth, size_t{4096});
@@ -50,17 +50,15 @@ Plan plan_for(size_t m, size_t n, size_t k, size_t batches) {
   // more often, and short ones pack b more often, which costs about twice as much.
   const size_t threads =
       std::min(thread_count(), divide_up(m * n, divide_up(kProductsPerThread, k * batches)));
-  const auto balanced = [&](size_t blocks) {
-    return blocks >= 8 * threads || 8 * blocks >= 7 * round_up(blocks, threads);
-  };
-  while (!balanced(batches * down * across)) {
-    const bool shorter = m / down >= 2 * kFewRows, narrower = n / across >= 2 * kWidth;
-    if (!shorter && !narrower) break;
-    ++(shorter && (!narrower || m / down >= 2 * (n / across)) ? down : across);
+  while (true) {
+    plan.rows = part_size(m, down, kTileRows);
+    plan.columns = part_size(n, across, kWidth);
+    const size_t blocks = batches * divide_up(m, plan.rows) * divide_up(n, plan.columns);
+    const bool balanced = blocks >= 8 * threads || 8 * blocks >= 7 * round_up(blocks, threads);
+    const bool shorter = plan.rows >= 2 * kFewRows, narrower = plan.columns > kWidth;
+    if (balanced || (!shorter && !narrower)) return plan;
+    ++(shorter && (!narrower || plan.rows >= 2 * plan.columns) ? down : across);
   }
-  plan.rows = part_size(m, down, kTileRows);
-  plan.columns = part_size(n, across, kWidth);
-  return plan;
 }
 
 // One thread's working memory, and the loops over a block.
@@ -96,6 +94,8 @@ class Worker {
             multiply_tiles<W>({left, panel, sums.from(0, column), depth, p > 0}, height,
                               std::min(kWidth, columns - column));
           }
+        } else if (height == 1 && depth == kOneRowDepth) {
+          multiply_one_row<kOneRowDepth, T>({left, slab, sums, depth, p > 0}, columns);
         } else {
           multiply_tiles<T>({left, slab, sums, depth, p > 0}, height, columns);
         }

@@ -101,6 +101,20 @@ LUX_INLINE void multiply_tiles(const TileProduct<B>& product, size_t rows, size_
   if (rest % 2 == 1) multiply_rows<1>(product, rows - 1, 1, columns);
 }
 
+// One row of the product, whose depth is Depth. The factors stay in registers while the rows of b stream by.
+template <size_t Depth, class B>
+void multiply_one_row(const TileProduct<B> product, size_t columns) {
+  Vector<B> factors[Depth];
+  for (size_t p = 0; p < Depth; ++p) factors[p] = splat(product.a.data[p]);
+  for_vectors<B>(columns, [&](size_t i, auto used) LUX_INLINE_LAMBDA {
+    Vector<B> sum = hn::Zero(Tag<B>{});
+    LUX_UNROLL
+    for (size_t p = 0; p < Depth; ++p)
+      sum = hn::MulAdd(factors[p], load(product.b.from(p, i).data, used), sum);
+    store(product.accumulate ? sum + load(product.c.data + i, used) : sum, product.c.data + i, used);
+  });
+}
+
 // The products of Rows adjacent rows of `a` with the vector `b`.
 template <size_t Rows, class T>
 LUX_INLINE void multiply_vector(const T* a, const T* b, T* out, size_t depth) {

@@ -21,7 +21,11 @@ void norm_rows(const T* in, const T* gamma, const T* beta, T* out, size_t rows, 
       means[row] = moments<T>(length, deviations(row, 0)).sum * share;
     for (size_t row = 0; row < count; ++row) {
       // The deviations' own mean is what rounding took from the row's, which matters if that is large.
-      const Moments spread = moments<T>(length, deviations(row, means[row]));
+      const auto deviation = deviations(row, means[row]);
+      const Moments spread = moments<T>(length, [&](size_t i, auto used) LUX_INLINE_LAMBDA {
+        __builtin_prefetch(out + row * length + i);
+        return deviation(i, used);
+      });
       residues[row] = Centred ? spread.sum * share : 0;
       scales[row] = spread.squares * share - residues[row] * residues[row];
     }

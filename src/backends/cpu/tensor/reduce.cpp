@@ -55,24 +55,32 @@ struct Folder {
     }
   }
 
-  // Folds `count` adjacent elements into one vector.
-  static LUX_INLINE V run(const T* in, size_t count) {
-    const auto term = [&](size_t i, auto used)
-                          LUX_INLINE_LAMBDA { return padded(load(in + i, used), used, identity()); };
-    if (count < kLanes<T>) return term(0, Part{count});
+  static LUX_INLINE V term_at(const T* in, auto used) { return padded(load(in, used), used, identity()); }
+
+  // Folds `count` adjacent elements, a multiple of kWays vectors, into one vector.
+  [[gnu::noinline]] static V long_run(const T* in, size_t count) {
+    const auto term = [&](size_t i, auto used) LUX_INLINE_LAMBDA { return load(in + i, used); };
     V total = identity();
-    size_t done = 0;
-    for (; done + kWays * kLanes<T> <= count; done += kWays * kLanes<T>) {
-      total = join(total,
-                   tree<kWays>([&](auto way) LUX_INLINE_LAMBDA { return in_any_order<T, way>(done, term); }));
+    for (size_t i = 0; i < count; i += kWays * kLanes<T>) {
+      total =
+          join(total, tree<kWays>([&](auto way) LUX_INLINE_LAMBDA { return in_any_order<T, way>(i, term); }));
     }
-    for_vectors<T>(count - done,
-                   [&](size_t i, auto used) LUX_INLINE_LAMBDA { total = join(total, term(done + i, used)); });
+    return total;
+  }
+
+  // The same for any count.
+  static LUX_INLINE V run(const T* in, size_t count) {
+    if (count < kLanes<T>) return term_at(in, Part{count});
+    const size_t rest = count % (kWays * kLanes<T>);
+    V total = count > rest ? long_run(in, count - rest) : identity();
+    for_vectors<T>(rest, [&](size_t i, auto used) LUX_INLINE_LAMBDA {
+      total = join(total, term_at(in + count - rest + i, used));
+    });
     return total;
   }
 
   // Folds the groups from `begin` to `end` of rows that have `length` elements.
-  static void rows(const T* in, Wide<T>* out, size_t length, size_t begin, size_t end) {
+  [[gnu::noinline]] static void rows(const T* in, Wide<T>* out, size_t length, size_t begin, size_t end) {
     const size_t groups = divide_up(length, kRowGroup);
     size_t first = begin % groups * kRowGroup;
     in += begin / groups * length + first;
@@ -80,8 +88,8 @@ struct Folder {
     std::fill_n(totals, kLanes<T>, identity());
     for (size_t i = begin; i < end; i += kLanes<T>) {
       const size_t batch = std::min(kLanes<T>, end - i);
-      for (size_t j = 0; j < batch && groups == 1; ++j, in += length) totals[j] = run(in, length);
-      for (size_t j = 0; j < batch && groups > 1; ++j) {
+      LUX_NO_UNROLL
+      for (size_t j = 0; j < batch; ++j) {
         const size_t count = std::min(kRowGroup, length - first);
         totals[j] = run(in, count);
         in += count;
@@ -92,12 +100,14 @@ struct Folder {
   }
 
   // Folds each of `width` columns over `count` rows, a few rows at a time so that memory is read in order.
-  static void columns(const T* in, size_t count, size_t stride, size_t width, Wide<T>* out) {
+  [[gnu::noinline]] static void columns(const T* in, size_t count, size_t stride, size_t width,
+                                        Wide<T>* out) {
     for (size_t row = 0; row < count; row += kWays, in += kWays * stride) {
       const size_t height = std::min(kWays, count - row);
       for_vectors<T>(width, [&](size_t i, auto used) LUX_INLINE_LAMBDA {
         const auto term = [&](size_t way) LUX_INLINE_LAMBDA { return load(in + way * stride + i, used); };
         V total = height == kWays ? tree<kWays>(term) : term(0);
+        LUX_NO_UNROLL
         for (size_t way = 1; way < height % kWays; ++way) total = join(total, term(way));
         store(row == 0 ? total : join(total, load(out + i, used)), out + i, used);
       });
@@ -119,7 +129,7 @@ struct Folder {
   }
 
   // From [outer, length, inner] to [outer, groups, inner].
-  static void level(const T* in, Wide<T>* out, const Axis axis) {
+  [[gnu::noinline]] static void level(const T* in, Wide<T>* out, const Axis axis) {
     constexpr size_t kStrip = 4096;
     const size_t size = group_size(axis), groups = divide_up(axis.length, size);
     const size_t strips = divide_up(axis.inner, kStrip);
@@ -140,7 +150,7 @@ struct Folder {
     });
   }
 
-  static void fold(const T* in, Wide<T>* out, Axis axis) {
+  [[gnu::noinline]] static void fold(const T* in, Wide<T>* out, Axis axis) {
     const size_t groups = divide_up(axis.length, group_size(axis));
     if (groups == 1) return level(in, out, axis);
     const Scratch<Wide<T>> partial(axis.outer * groups * axis.inner);
