@@ -2,7 +2,6 @@
 channels: [conda-forge, nodefaults]
 dependencies:
   - cli11=2.7.2
-  - eigen=5.0.1
   - libhwy=1.4.0
   - nlohmann_json=3.12.0
   - taskflow=4.0.0
