@@ -1,6 +1,7 @@
 # Tests, their oracles and the linters.
 channels: [conda-forge, nodefaults]
 dependencies:
+  - clang-22=22.1.0 # for the headers that clang-tidy needs
   - clang-format=22.1.0
   - clang-tools=22.1.0
   - gtest=1.14.0
