@@ -5,6 +5,10 @@
 #include <cstring>
 #include <deque>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 namespace lux::cuda {
 namespace {
 
@@ -15,6 +19,23 @@ constexpr size_t kChunksInFlight = 16;
 uint8_t* take(uint8_t* area, size_t& used, size_t size) {
   if (size > Slot::kBytes - used) return nullptr;
   return area + std::exchange(used, used + round_up(size, kAlignment));
+}
+
+// Only the device reads `pinned`, which is aligned, so a large copy goes past the caches.
+void fill_pinned(uint8_t* pinned, const uint8_t* source, size_t size) {
+  size_t done = 0;
+#ifdef __SSE2__
+  constexpr size_t kLeast = size_t{64} << 10, kLine = 64, kAhead = 2048;
+  for (; size >= kLeast && done + kAhead < size; done += kLine) {
+    __builtin_prefetch(source + done + kAhead, 0, 2);
+    for (size_t at = done; at < done + kLine; at += sizeof(__m128i)) {
+      _mm_stream_si128(reinterpret_cast<__m128i*>(pinned + at),
+                       _mm_loadu_si128(reinterpret_cast<const __m128i*>(source + at)));
+    }
+  }
+  _mm_sfence();
+#endif
+  std::memcpy(pinned + done, source + done, size - done);
 }
 
 // One thread's chunks in flight. While the device works on one, the thread fills or empties another.
@@ -59,8 +80,9 @@ uint8_t* Stage::pinned_room(const LuxBuffer& range) {
 }
 
 void Stage::upload(uint8_t* destination, const LuxBuffer& range) {
-  const void* source = range.data;
-  if (uint8_t* pinned = pinned_room(range)) source = std::memcpy(pinned, source, range.size);
+  uint8_t* pinned = pinned_room(range);
+  if (pinned != nullptr) fill_pinned(pinned, bytes_of(range), range.size);
+  const void* source = pinned != nullptr ? pinned : range.data;
   check(cudaMemcpyAsync(destination, source, range.size, cudaMemcpyHostToDevice, stream_),
         "copy to the device");
 }

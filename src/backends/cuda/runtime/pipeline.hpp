@@ -57,7 +57,7 @@ class Stage {
 bool all_on_device(std::initializer_list<LuxBuffer> buffers);
 
 // Copying from pageable memory at the speed of PCIe 5 takes this many threads.
-inline constexpr size_t kCopyThreads = 8;
+inline constexpr size_t kCopyThreads = 12;
 
 // Calls body(chunk, stage) for each chunk below `chunks`; the body queues its kernels on stage.stream().
 // If `resident`, every operand is in device memory, and the chunks are queued in order on `queue`. Otherwise
