@@ -8,7 +8,7 @@
 
 namespace lux::math::blake3 {
 
-inline constexpr size_t kChunkBytes = 1024;
+inline constexpr size_t kChunkBytes = 1024, kRounds = 7;
 inline constexpr uint32_t kChunkStart = 1, kChunkEnd = 2, kParent = 4, kRoot = 8;
 
 template <class Word>
@@ -28,13 +28,17 @@ LUX_INLINE constexpr size_t scheduled(size_t round, size_t position) {
   return position;
 }
 
-// Half of the function G.
-template <int First, int Second, class Word>
-LUX_INLINE void mix(Word& a, Word& b, Word& c, Word& d, const Word& input) {
-  a = settled(a + input) + b;
-  d = rotr32<First>(d ^ a);
+// The function G.
+template <class Word>
+LUX_INLINE void mix(Word& a, Word& b, Word& c, Word& d, const Word& first, const Word& second) {
+  a = settled(a + first) + b;
+  d = rotr32<16>(d ^ a);
   c = c + d;
-  b = rotr32<Second>(b ^ c);
+  b = rotr32<12>(b ^ c);
+  a = settled(a + second) + b;
+  d = rotr32<8>(d ^ a);
+  c = c + d;
+  b = rotr32<7>(b ^ c);
 }
 
 // `last_row` is the counter's two words, the block's length and the flags.
@@ -44,14 +48,13 @@ LUX_INLINE void compress(Value<Word>& value, const std::array<Word, 16>& block,
   const Value<Word> iv = sha256::initial<Word>();
   std::array<Word, 4> a{value[0], value[1], value[2], value[3]}, b{value[4], value[5], value[6], value[7]},
       c{iv[0], iv[1], iv[2], iv[3]}, d = last_row;
-  // Seven rounds of four columns and then four diagonals.
-  unrolled<7 * 8>([&](auto step) LUX_INLINE_LAMBDA {
+  // A round mixes four columns and then four diagonals.
+  unrolled<kRounds * 8>([&](auto step) LUX_INLINE_LAMBDA {
     constexpr size_t kRound = decltype(step)::value / 8, kLine = decltype(step)::value % 8,
                      kSlant = kLine / 4;
     constexpr size_t kFirst = scheduled(kRound, 2 * kLine), kSecond = scheduled(kRound, 2 * kLine + 1);
     constexpr size_t kA = kLine % 4, kB = (kA + kSlant) % 4, kC = (kB + kSlant) % 4, kD = (kC + kSlant) % 4;
-    mix<16, 12>(a[kA], b[kB], c[kC], d[kD], block[kFirst]);
-    mix<8, 7>(a[kA], b[kB], c[kC], d[kD], block[kSecond]);
+    mix(a[kA], b[kB], c[kC], d[kD], block[kFirst], block[kSecond]);
   });
   LUX_UNROLL
   for (size_t i = 0; i < 4; ++i) {
@@ -88,12 +91,16 @@ struct Blake3 {
   }
 
   template <class Word>
+  static LUX_INLINE std::array<Word, 4> last_row(const Place<Blake3, Word>& place) {
+    const auto& tags = place.tags;
+    return {tags[0], tags[1], choose(place.last, tags[2], Word(Scalar{kBlockBytes})),
+            (place.first & tags[3]) | (place.last & tags[4])};
+  }
+
+  template <class Word>
   static LUX_INLINE void absorb(blake3::Value<Word>& value, const Block<Blake3, Word>& block,
                                 const Place<Blake3, Word>& place) {
-    const auto& tags = place.tags;
-    blake3::compress<Word>(value, block,
-                           {tags[0], tags[1], choose(place.last, tags[2], Word(Scalar{kBlockBytes})),
-                            (place.first & tags[3]) | (place.last & tags[4])});
+    blake3::compress(value, block, last_row(place));
   }
 
   template <class Word>

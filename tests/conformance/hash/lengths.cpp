@@ -70,12 +70,18 @@ TEST_P(Hashes, OneHugeMessageAmongSmallOnes) {
     EXPECT_TRUE(right(hash, messages, hash_in(LUX_MEMORY_HOST, hash, messages)));
 }
 
-// A GPU takes 256 MiB of a batch at a time, and SHA-256 counts 512 MiB in a second word.
+// A GPU takes 256 MiB of a batch at a time.
 TEST_P(Hashes, MessagesLongerThanAPiece) {
   if (!long_tests()) GTEST_SKIP() << "LUX_LONG_TESTS is not set";
-  static const Messages messages({100, 200 * kMiB, 5, 512 * kMiB + 3, 0, 70 * kKiB});
+  static const Messages messages({100, 70 * kKiB, 256 * kMiB + 3, 5, 0});
   for (const LuxHash hash : kHashes)
     EXPECT_TRUE(right(hash, messages, hash_in(LUX_MEMORY_HOST, hash, messages)));
+}
+
+TEST_P(Hashes, Sha256CountsBitsInTwoWords) {
+  if (!long_tests()) GTEST_SKIP() << "LUX_LONG_TESTS is not set";
+  const Messages messages({512 * kMiB + 3});
+  EXPECT_TRUE(right(LUX_HASH_SHA256, messages, hash_in(LUX_MEMORY_HOST, LUX_HASH_SHA256, messages)));
 }
 
 }  // namespace

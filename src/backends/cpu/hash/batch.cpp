@@ -12,7 +12,8 @@ namespace {
 using math::kDigestBytes;
 
 // The least work that is worth a thread, and what a call pays for waking the threads.
-constexpr double kTaskNanoseconds = 25e3, kWakeNanoseconds = 55e3;
+constexpr double kTaskNanoseconds = 25e3, kWakeNanoseconds = 35e3;
+constexpr size_t kFewestTasks = 4;
 // What one more thread adds, in cores, and the rate at which all of them can read memory.
 constexpr double kThreadYield = 0.6, kMemoryBytesPerNanosecond = 40;
 // For setting a lane up and storing its digest.
@@ -54,7 +55,7 @@ void share(const Batch& batch, const Body& body) {
   const auto worthwhile =
       static_cast<size_t>(nanoseconds(batch.engine, layout.count, layout.weight(layout.count, 0)) /
                           (lanes_in_use * kTaskNanoseconds));
-  const size_t threads = worthwhile > 3 ? thread_count() : 1;
+  const size_t threads = worthwhile >= kFewestTasks ? thread_count() : 1;
   if (threads == 1) return body(0, layout.count);
   // A few long messages are better spread over threads than over lanes.
   const size_t groups = layout.count / width, multiple = groups >= threads ? width : 1;
@@ -148,10 +149,11 @@ double hash_seconds(LuxQueue*, LuxHash hash, size_t count, uint64_t bytes, uint6
   const double one_core = nanoseconds(engine, count, bytes);
   const double cores = 1 + kThreadYield * static_cast<double>(thread_count() - 1);
   const double shared = std::max(one_core / cores, static_cast<double>(bytes) / kMemoryBytesPerNanosecond);
+  const bool stays_alone = cores == 1 || one_core < kFewestTasks * kTaskNanoseconds;
   const uint64_t serial =
       hash == LUX_HASH_BLAKE3 ? std::min<uint64_t>(longest, math::blake3::kChunkBytes) : longest;
   const uint64_t serial_blocks = serial / engine.block_bytes + 1;
-  return 1e-9 * std::max(std::min(one_core, kWakeNanoseconds + shared),
+  return 1e-9 * std::max(stays_alone ? one_core : kWakeNanoseconds + shared,
                          static_cast<double>(serial_blocks) * engine.single().nanoseconds);
 }
 

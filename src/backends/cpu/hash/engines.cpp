@@ -1,4 +1,5 @@
 // Each hash's kernels at this level.
+#include "backends/cpu/hash/blake3_rows.hpp"
 #include "backends/cpu/hash/sha_instructions.hpp"
 #include "backends/cpu/hash/word_kernels.hpp"
 #include "math/hash/blake3.hpp"
@@ -19,30 +20,38 @@ constexpr double by_level(double portable, double avx2, double avx512) {
 }  // namespace
 
 const Engine& keccak256_engine() {
-  static constexpr Kernel kKernels[] = {word_kernel<Keccak256, 1>(by_level(420, 360, 360)),
-                                        word_kernel<Keccak256>(by_level(660, 720, 500))};
+  static constexpr Kernel kKernels[] = {word_kernel<Keccak256, 1>(by_level(490, 360, 360)),
+                                        word_kernel<Keccak256>(by_level(790, 720, 500))};
   static constexpr Engine kEngine{Keccak256::kBlockBytes, kKernels};
   return kEngine;
 }
 
-// A message of a few chunks fills only a narrow vector, and those are faster.
 const Engine& blake3_engine() {
-  static constexpr Kernel kKernels[] = {word_kernel<Blake3, 1>(107),
-                                        word_kernel<Blake3, 4>(by_level(250, 160, 110)),
-                                        word_kernel<Blake3>(by_level(250, 200, 235))};
+  static constexpr Kernel kWords = word_kernel<Blake3, 1>(107),
+                          kLanes = word_kernel<Blake3>(by_level(250, 200, 235));
+#ifdef __AVX2__
+  static constexpr Kernel kRow{blake3_in_rows<1>, 1, by_level(0, 95, 80)};
+  static constexpr Kernel kRows{blake3_in_rows<kLanes.width / 4>, kLanes.width / 4, by_level(0, 105, 110)};
+  static constexpr Kernel kRowFirst[] = {kRow, kRows, kLanes}, kWordsFirst[] = {kWords, kRows, kLanes};
+  static constexpr Engine kUsual{Blake3::kBlockBytes, kRowFirst}, kAmd{Blake3::kBlockBytes, kWordsFirst};
+  // Zen 5 takes two cycles for each vector step, and one job on words is 1.6 times as fast there.
+  return __builtin_cpu_is("amd") ? kAmd : kUsual;
+#else
+  static constexpr Kernel kKernels[] = {kWords, kLanes};
   static constexpr Engine kEngine{Blake3::kBlockBytes, kKernels};
   return kEngine;
+#endif
 }
 
 const Engine& sha256_engine() {
-  static constexpr Kernel kLanes = word_kernel<Sha256>(by_level(820, 680, 450));
+  static constexpr Kernel kLanes = word_kernel<Sha256>(by_level(630, 680, 450));
 #ifdef __AVX2__
   // Sixteen lanes outrun the instructions, and eight do not.
   static constexpr Kernel kWithInstructions[] = {{sha256_one, 1, 55}, {sha256_two, 2, 91}, kLanes};
   static constexpr Engine kFaster{Sha256::kBlockBytes, {kWithInstructions, kLanes.width == 16 ? 3 : 2}};
   if (__builtin_cpu_supports("sha")) return kFaster;
 #endif
-  static constexpr Kernel kKernels[] = {word_kernel<Sha256, 1>(240), kLanes};
+  static constexpr Kernel kKernels[] = {word_kernel<Sha256, 1>(280), kLanes};
   static constexpr Engine kEngine{Sha256::kBlockBytes, kKernels};
   return kEngine;
 }

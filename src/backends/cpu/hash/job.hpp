@@ -68,4 +68,22 @@ struct PaddedBlock {
   }();
 };
 
+// Reads the block at `offset` of one job into `parts`, which are what `load` gives: words or vectors.
+template <class H, class Load, class Part>
+LUX_INLINE void read_parts(const Job& job, uint64_t offset, const uint8_t* limit, const Load& load,
+                           Part* parts) {
+  constexpr size_t kCount = H::kBlockBytes / sizeof(Part);
+  if (offset + H::kBlockBytes <= job.piece.length) {
+    if constexpr (std::integral<Part>) {
+      std::memcpy(parts, job.data + offset, H::kBlockBytes);
+    } else {
+      for (size_t i = 0; i < kCount; ++i) parts[i] = load(job.data + offset + i * sizeof(Part));
+    }
+  } else {
+    typename PaddedBlock<H>::Room room;
+    const PaddedBlock<H> padded(job, offset, limit, room);
+    for (size_t i = 0; i < kCount; ++i) parts[i] = padded.read(i * sizeof(Part), load);
+  }
+}
+
 }  // namespace lux::cpu::LUX_LEVEL

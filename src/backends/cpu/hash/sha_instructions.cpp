@@ -27,15 +27,8 @@ LUX_INLINE __m128i words(uint32_t top, uint32_t third, uint32_t second, uint32_t
 }
 
 LUX_INLINE Schedule read_block(const Job& job, uint64_t index, const uint8_t* limit) {
-  const uint64_t offset = index * Sha256::kBlockBytes;
   Schedule block;
-  if (offset + Sha256::kBlockBytes <= job.piece.length) {
-    for (size_t i = 0; i < 4; ++i) block.quads[i] = load(job.data + offset + 16 * i);
-  } else {
-    PaddedBlock<Sha256>::Room room;
-    const PaddedBlock<Sha256> padded(job, offset, limit, room);
-    for (size_t i = 0; i < 4; ++i) block.quads[i] = padded.read(16 * i, load);
-  }
+  read_parts<Sha256>(job, index * Sha256::kBlockBytes, limit, load, block.quads);
   const __m128i big_endian = words(0x0C0D0E0F, 0x08090A0B, 0x04050607, 0x00010203);
   for (__m128i& quad : block.quads) quad = _mm_shuffle_epi8(quad, big_endian);
   if (index + 1 == Sha256::blocks(job.piece.length)) {

@@ -19,19 +19,12 @@ void hash_alone(const Job* jobs, const uint8_t* limit) {
     std::memcpy(&word, bytes, sizeof word);
     return word;
   };
-  const uint64_t blocks = H::blocks(job.piece.length), whole = job.piece.length / H::kBlockBytes;
+  const uint64_t blocks = H::blocks(job.piece.length);
   math::Place<H, T> place{H::tags(job.piece), ~T{0}, 0};
   auto state = H::template initial<T>();
   for (uint64_t index = 0; index < blocks; ++index) {
-    const uint64_t offset = index * H::kBlockBytes;
     math::Block<H, T> block;
-    if (index < whole) {
-      std::memcpy(block.data(), job.data + offset, sizeof block);
-    } else {
-      typename PaddedBlock<H>::Room room;
-      const PaddedBlock<H> padded(job, offset, limit, room);
-      for (size_t i = 0; i < block.size(); ++i) block[i] = padded.read(i * sizeof(T), load);
-    }
+    read_parts<H>(job, index * H::kBlockBytes, limit, load, block.data());
     place.last = index + 1 == blocks ? ~T{0} : 0;
     H::absorb(state, block, place);
     place.first = 0;
