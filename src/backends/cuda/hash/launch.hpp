@@ -1,0 +1,49 @@
+// The hash kernels. Every address here is in device memory, and all but survey_offsets() only queue.
+#pragma once
+
+#include "backends/cuda/runtime/device.hpp"
+#include "common/message_layout.hpp"
+#include "math/hash/blocks.hpp"
+
+namespace lux::cuda {
+
+// No kernel reads outside it.
+struct ByteRange {
+  const uint8_t* data;
+  size_t size;
+};
+
+struct DeviceBatch {
+  ByteRange bytes;
+  uint64_t origin;  // the offset of bytes.data, as the layout counts
+  MessageLayout layout;
+  uint8_t* digests;
+  // Set for a subtree of a BLAKE3 message.
+  uint64_t first_chunk = 0;
+  bool root = true;
+
+  LUX_INLINE const uint8_t* message(size_t i) const { return bytes.data + (layout.start(i) - origin); }
+  LUX_INLINE uint8_t* digest(size_t i) const { return digests + i * math::kDigestBytes; }
+};
+
+// Waits for the stream.
+OffsetSurvey survey_offsets(Device& device, cudaStream_t stream, const uint64_t* offsets, size_t count);
+
+// One thread to a message. For BLAKE3 it leaves out those of more than one chunk.
+void hash_messages(cudaStream_t stream, LuxHash hash, const DeviceBatch& batch);
+
+// The BLAKE3 messages of more than one chunk, with one thread to a chunk.
+void hash_trees(Device& device, cudaStream_t stream, const DeviceBatch& batch);
+
+// Joins the values of a BLAKE3 message's `count` subtrees, at least two, and overwrites them.
+void join_subtrees(cudaStream_t stream, uint8_t* values, size_t count, uint8_t* digest);
+
+// Room for the state of any hash.
+inline constexpr size_t kStateBytes = 200;
+
+// Takes a Keccak or SHA-256 message of `length` bytes on through `part`, which starts at its byte `offset`.
+// All parts but the last are whole blocks, and the last writes the digest.
+void hash_part(cudaStream_t stream, LuxHash hash, ByteRange part, uint64_t offset, uint64_t length,
+               uint8_t* state, uint8_t* digest);
+
+}  // namespace lux::cuda
