@@ -112,7 +112,7 @@ void hash_streamed(LuxQueue& queue, LuxHash hash, const LuxMessages& messages, c
                     layout.reaching((chunk + 1) * step, kOverhead));
     if (part.count == 0) return;
     const uint8_t *data = stage.input(part.data), *offsets = stage.input(part.offsets);
-    launch(stage.device(), stage.stream(), hash, part.at(data, offsets, stage.output(part.digests)));
+    launch(stage.device(), stage.stream(), hash, part.at(data, offsets, stage.direct_output(part.digests)));
   });
 }
 

@@ -107,9 +107,17 @@ uint8_t* Stage::output(const LuxBuffer& range) {
   return room;
 }
 
+uint8_t* Stage::direct_output(const LuxBuffer& range) {
+  uint8_t* pinned = on_device(range) ? nullptr : pinned_room(range);
+  if (pinned == nullptr) return output(range);
+  downloads_.push_back({range, nullptr, pinned});
+  return pinned;
+}
+
 void Stage::submit() {
   check_launch();
   for (const auto& [range, source, pinned] : downloads_) {
+    if (source == nullptr) continue;
     check(cudaMemcpyAsync(pinned != nullptr ? pinned : range.data, source, range.size, cudaMemcpyDeviceToHost,
                           stream_),
           "copy from the device");

@@ -27,6 +27,9 @@ class Stage {
   const uint8_t* input(const LuxBuffer& range);
   // What the chunk's kernels leave here reaches `range`. NULL for an empty range.
   uint8_t* output(const LuxBuffer& range);
+  // The same for a small result that kernels only write: they write it to pinned memory, which saves a
+  // transfer.
+  uint8_t* direct_output(const LuxBuffer& range);
   // Copies between `range`, which is in host memory, and a device address of the caller's choice.
   void upload(uint8_t* destination, const LuxBuffer& range);
   void download(const LuxBuffer& range, const uint8_t* source);
@@ -38,8 +41,8 @@ class Stage {
  private:
   struct Download {
     LuxBuffer range;
-    const uint8_t* source;
-    uint8_t* pinned;  // NULL if the transfer goes straight to `range`
+    const uint8_t* source;  // NULL if the kernels write to `pinned`
+    uint8_t* pinned;        // NULL if the transfer goes straight to `range`
   };
 
   uint8_t* device_room(size_t size);
