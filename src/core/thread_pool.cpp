@@ -4,7 +4,9 @@
 #include <memory>
 #include <mutex>
 #include <taskflow/taskflow.hpp>
+#include <utility>
 
+#include "backends/cpu/backend.hpp"
 #include "common/per_process.hpp"
 #include "core/settings.hpp"
 
@@ -59,7 +61,7 @@ void run_tasks(size_t count, void (*task)(void*, size_t), void* state) noexcept 
       job.reset(new Job{count, task, state});
       for (size_t helper = 1; helper < std::min(count, threads); ++helper) {
         executor->silent_async([job] {
-          is_worker = true;
+          if (!std::exchange(is_worker, true)) cpu::unpin_thread();
           job->work();
         });
       }

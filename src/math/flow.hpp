@@ -87,22 +87,16 @@ struct Flow {
     return stored<Table>()[at];
   }
 
-  // Function(args...), for a function too large to repeat at each use.
+  // Function(args...), for a function too large to repeat at each use. On a GPU a call's register moves would
+  // take the multiplier's time, so there the compiler chooses.
+  template <auto Function, class... Args>
 #ifdef __CUDA_ARCH__
-  template <auto Function, class... Args>
-#ifdef LUX_X_OUTLINE
-  static LUX_OUTLINE auto call(Args... args) {
-#else
   static __device__ auto call(Args... args) {
-#endif
-    return Function(args...);
-  }
 #else
-  template <auto Function, class... Args>
   static LUX_OUTLINE auto call(const Args&... args) {
+#endif
     return Function(args...);
   }
-#endif
 
   // For put() and look_up().
   template <class Item, size_t N>

@@ -93,16 +93,26 @@ LuxCpuLevel best_level() {
   return level;
 }
 
-size_t hardware_threads() {
-  static const size_t threads = [] {
-    cpu_set_t allowed;
-    // The process's mask, not that of a thread which the application may have pinned to one core.
-    if (sched_getaffinity(getpid(), sizeof allowed, &allowed) == 0)
-      return static_cast<size_t>(CPU_COUNT(&allowed));
-    return size_t{std::max(1U, std::thread::hardware_concurrency())};
+namespace {
+
+// The main thread's mask. It is empty on a machine with more processors than the type holds.
+const cpu_set_t& allowed_processors() {
+  static const cpu_set_t allowed = [] {
+    cpu_set_t mask{};
+    sched_getaffinity(getpid(), sizeof mask, &mask);
+    return mask;
   }();
-  return threads;
+  return allowed;
 }
+
+}  // namespace
+
+size_t hardware_threads() {
+  static const size_t allowed = CPU_COUNT(&allowed_processors());
+  return allowed != 0 ? allowed : std::max(1U, std::thread::hardware_concurrency());
+}
+
+void unpin_thread() { sched_setaffinity(0, sizeof(cpu_set_t), &allowed_processors()); }
 
 LuxDeviceInfo describe_processor() {
   const auto bytes = [](int pages) { return static_cast<uint64_t>(sysconf(pages)) * sysconf(_SC_PAGESIZE); };

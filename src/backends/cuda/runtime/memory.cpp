@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <memory>
 
 #include "backends/cuda/runtime/check.hpp"
 
@@ -39,6 +40,19 @@ void* allocate(Device& device, cudaStream_t stream, size_t size) {
 
 void release(Device&, cudaStream_t stream, void* data) noexcept {
   if (cudaFreeAsync(data, stream) != cudaSuccess) cudaGetLastError();
+}
+
+const void* upload_table(const void* data, size_t size) {
+  void* room = nullptr;
+  check(cudaMalloc(&room, size), "allocate a table");
+  std::unique_ptr<void, decltype(&cudaFree)> table(room, cudaFree);
+  // A stream of its own, since the caller's may be recording a graph.
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+  const std::unique_ptr<CUstream_st, decltype(&cudaStreamDestroy)> owned(stream, cudaStreamDestroy);
+  check(cudaMemcpyAsync(room, data, size, cudaMemcpyHostToDevice, stream), "upload a table");
+  check(cudaStreamSynchronize(stream), "upload a table");
+  return table.release();
 }
 
 LuxMemoryUsage memory_usage(Device& device) {

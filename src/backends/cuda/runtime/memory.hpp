@@ -13,6 +13,9 @@ namespace lux::cuda {
 void* allocate(Device& device, cudaStream_t stream, size_t size);
 void release(Device& device, cudaStream_t stream, void* data) noexcept;
 
+// A copy of host data, outside the pool, for the life of the process. It is ready for any stream on return.
+const void* upload_table(const void* data, size_t size);
+
 LuxMemoryUsage memory_usage(Device& device);
 void set_cache_limit(Device& device, uint64_t bytes);
 // Gives back what the pool holds beyond its live memory and its cache limit. Call it after a synchronisation.
@@ -33,8 +36,6 @@ class Scratch {
   }
 
   T* data() const { return static_cast<T*>(data_); }
-  // Keeps the memory for the life of the process.
-  T* keep() { return static_cast<T*>(std::exchange(data_, nullptr)); }
 
  private:
   Device& device_;

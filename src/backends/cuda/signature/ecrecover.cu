@@ -6,23 +6,16 @@
 #include "backends/cuda/runtime/pipeline.hpp"
 #include "backends/ecrecover_layout.hpp"
 
-#ifndef LUX_X_BLOCKS
-#define LUX_X_BLOCKS 4
-#endif
-#ifndef LUX_X_WIDTH
-#define LUX_X_WIDTH 13
-#endif
-
 namespace lux::cuda {
 namespace {
 
 using namespace math;
 using namespace math::ecrecover;
 
-constexpr size_t kTableWidth = LUX_X_WIDTH;  // 5 MiB, which stays in L2
-constexpr unsigned kThreads = 128, kBlocksPerSm = LUX_X_BLOCKS;
+constexpr size_t kTableWidth = 13;    // 5 MiB, which stays in L2
+constexpr size_t kMostThreads = 512;  // all that one multiprocessor has registers for
 constexpr size_t kHostChunk = 16384, kDeviceChunk = size_t{1} << 30;
-constexpr size_t kHostThreads = 4;
+constexpr size_t kHostThreads = 2;  // One keeps up; the second shortens the start.
 
 using F = Coordinate<uint32_t>;
 using HostTable = GeneratorTable<kTableWidth>;
@@ -32,16 +25,9 @@ struct alignas(sizeof(Affine<F>)) TableEntry {
 };
 
 struct DeviceTable {
-  explicit DeviceTable(Device& device) {
-    const auto table = std::make_unique<HostTable>();
-    // Not on the caller's stream, which may be recording a graph.
-    const SlotPool::Lease slot = device.shared<SlotPool>().acquire(true);
-    Scratch<TableEntry> room(device, slot->stream, sizeof(HostTable) / sizeof(TableEntry));
-    check(cudaMemcpyAsync(room.data(), table.get(), sizeof(HostTable), cudaMemcpyHostToDevice, slot->stream),
-          "upload a table");
-    synchronize(slot->stream);
-    entries = room.keep();
-  }
+  explicit DeviceTable(Device&)
+      : entries(static_cast<const TableEntry*>(
+            upload_table(std::make_unique<HostTable>().get(), sizeof(HostTable)))) {}
 
   const TableEntry* entries;
 };
@@ -64,7 +50,7 @@ __device__ Limbs<uint64_t, 4> words_of(const F& a) {
   return make_array<4>([&](size_t i) { return uint64_t{limbs[2 * i + 1]} << 32 | limbs[2 * i]; });
 }
 
-__global__ void __launch_bounds__(kThreads, kBlocksPerSm)
+__global__ void __launch_bounds__(kMostThreads, 1)
     ecrecover_kernel(const LuxEcrecoverInput* __restrict__ inputs, size_t count, uint32_t flags,
                      const TableEntry* __restrict__ table, uint8_t* addresses, uint8_t* keys) {
   const size_t item = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
@@ -84,20 +70,29 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerSm)
   if (keys != nullptr) write_item(found.key, keys, item);
 }
 
+// The main loop is larger than the instruction cache, and the warps of one block stay close enough to share
+// their misses. So a multiprocessor gets one block at a time, of a size that makes the waves even.
+size_t block_size(const Device& device, size_t count) {
+  constexpr size_t kWarpPerScheduler = 128;
+  const size_t each = divide_up(count, device.properties().multiProcessorCount);
+  return round_up(divide_up(each, divide_up(each, kMostThreads)), kWarpPerScheduler);
+}
+
 }  // namespace
 
 void ecrecover(LuxQueue& queue, LuxBuffer signatures, size_t count, uint32_t flags, LuxBuffer addresses,
                LuxBuffer public_keys) {
   const TableEntry* table = queue.device.shared<DeviceTable>().entries;
   const bool resident = all_on_device({signatures, addresses, public_keys});
-  const size_t step = resident ? kDeviceChunk : kHostChunk;
+  const size_t threads = block_size(queue.device, count);
+  const size_t step = (resident ? kDeviceChunk : kHostChunk) / threads * threads;
   const auto run = [&](size_t chunk, Stage& stage) {
     const size_t first = chunk * step, size = std::min(step, count - first);
     const auto items = [&](const LuxBuffer& all) {
       return slice(all, all.size / count * first, all.size / count * size);
     };
     const auto* inputs = reinterpret_cast<const LuxEcrecoverInput*>(stage.input(items(signatures)));
-    ecrecover_kernel<<<divide_up(size, kThreads), kThreads, 0, stage.stream()>>>(
+    ecrecover_kernel<<<divide_up(size, threads), threads, 0, stage.stream()>>>(
         inputs, size, flags, table, stage.output(items(addresses)), stage.output(items(public_keys)));
   };
   run_chunks(queue, resident, divide_up(count, step), run, kHostThreads);
@@ -105,7 +100,7 @@ void ecrecover(LuxQueue& queue, LuxBuffer signatures, size_t count, uint32_t fla
 
 // As measured on an H100, and scaled by the number of multiprocessors.
 double ecrecover_seconds(LuxQueue* queue, size_t count) {
-  constexpr double kLatency = 600e-6, kItemOnOneSm = 4e-6;
+  constexpr double kLatency = 600e-6, kItemOnOneSm = 3.2e-6;
   return kLatency +
          kItemOnOneSm * static_cast<double>(count) / queue->device.properties().multiProcessorCount;
 }
