@@ -19,13 +19,13 @@ class Summary : public testing::EmptyTestEventListener {
 
   void OnTestEnd(const testing::TestInfo& test) override {
     if (test.result()->Failed())
-      std::cout << "FAILED " << test.test_suite_name() << '.' << test.name() << std::endl;
+      std::cout << "FAILED " << test.test_suite_name() << '.' << test.name() << '\n';
   }
 
   void OnTestProgramEnd(const testing::UnitTest& all) override {
     for (const auto& [reason, count] : skips_) std::cout << "skipped " << count << ": " << reason << '\n';
     std::cout << all.successful_test_count() << " passed, " << all.failed_test_count() << " failed, "
-              << all.skipped_test_count() << " skipped" << std::endl;
+              << all.skipped_test_count() << " skipped\n";
   }
 
   std::map<std::string, int> skips_;
@@ -35,6 +35,7 @@ class Summary : public testing::EmptyTestEventListener {
 
 // With --verbose, GoogleTest's own report is printed instead.
 int main(int argc, char** argv) {
+  std::cout << std::unitbuf;  // A crash must not lose the failures before it.
   testing::InitGoogleTest(&argc, argv);
   testing::UnitTest& all = *testing::UnitTest::GetInstance();
   if (argc < 2 || std::string(argv[1]) != "--verbose") {

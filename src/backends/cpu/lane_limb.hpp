@@ -22,7 +22,7 @@ LUX_INLINE LaneLimb is_zero(LaneLimb a) {
 LUX_INLINE bool any(LaneLimb mask) { return !hn::AllFalse(LaneLimb::Tag{}, hn::MaskFromVec(mask.v)); }
 
 template <class Limb>
-inline constexpr size_t kLanes = sizeof(Limb) / sizeof(uint64_t);
+inline constexpr size_t kLanes = std::is_integral_v<Limb> ? 1 : LaneLimb::kCount;
 
 // The items item(0), item(1), ..., each a struct of uint64_t, as one `Wide` with a Limb for each of those.
 template <class Wide, class Limb, class Item>

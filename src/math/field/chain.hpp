@@ -5,7 +5,7 @@
 #include "math/field/limb.hpp"
 
 #if defined(__x86_64__) && !defined(__CUDA_ARCH__)
-#include <x86gprintrin.h>
+#include <immintrin.h>
 #endif
 
 namespace lux::math {

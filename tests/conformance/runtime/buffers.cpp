@@ -105,9 +105,9 @@ TEST_P(Buffers, TheyOutliveTheirContext) {
 }
 
 TEST_P(Buffers, MoreThreadsThanStagingSlotsShareOneContext) {
-  std::vector<std::jthread> threads;
-  for (uint8_t value = 0; value < 40; ++value) {
-    threads.emplace_back([this, value, buffer = allocate(LUX_MEMORY_DEVICE, 9 << 20)] {
+  std::vector<std::jthread> threads(40);
+  for (size_t value = 0; value < threads.size(); ++value) {
+    threads[value] = std::jthread([this, value, buffer = allocate(LUX_MEMORY_DEVICE, 9 << 20)] {
       const Bytes data(buffer.size, value);
       ASSERT_OK(lux_buffer_copy(gpu, buffer, lux_host_buffer(data.data(), data.size()), nullptr));
       EXPECT_TRUE(download(buffer) == data);

@@ -29,7 +29,8 @@ TEST_P(Ecrecover, GethVectors) {
   ASSERT_EQ(cases.size(), 5);
   for (const auto& entry : cases) {
     const LuxEcrecoverOutput found = recover({from_precompile(entry["Input"])}).addresses[0];
-    EXPECT_EQ(found.valid != 0 ? std::string(24, '0') + to_hex(found.address) : "", entry["Expected"]);
+    EXPECT_EQ(found.valid != 0 ? std::string(24, '0') + to_hex(found.address) : "",
+              entry["Expected"].get<std::string>());
   }
 }
 
