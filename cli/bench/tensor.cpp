@@ -88,6 +88,8 @@ class Trial {
         throw std::runtime_error("element " + std::to_string(index) + " of the result is wrong");
       }
     }
+    // The peers' runs follow each other with no check between, so the operands go back into the caches.
+    for (const Operand& operand : operands_) lux_tensor_reduce_max(gpu_, operand);
     // The next result gets this memory.
     result_.reset();
     result_ = own(gpu_, lux_tensor_full(gpu_, &size, 1, dtype, NAN));

@@ -59,7 +59,7 @@ class Call {
 
 // The body of a C function that gives its caller the tensor that body(call) returns.
 template <class Body>
-LuxTensor* produce(const char* function, LuxGPU* gpu, const Body& body) noexcept {
+LuxTensor* produce(const char* function, LuxGPU* gpu, const Body& body) {
   return core::guard_value<LuxTensor*>(function, nullptr, [&] { return new LuxTensor(body(Call(gpu))); });
 }
 

@@ -89,7 +89,7 @@ TEST_P(Tensors, IntegerDivisionIsExactJustBelowAWholeQuotient) {
       std::vector<Real> dividends, divisors;
       for (int i = 0; i < 128; ++i) {
         const uint64_t top = uint64_t{1} << bits, divisor = 1 + (random() >> (64 - bits) >> i % bits);
-        dividends.push_back(top / divisor * divisor - 1);
+        dividends.push_back(top - top % divisor - 1);
         divisors.push_back(divisor);
       }
       const Array a = array_of(dtype, dividends), b = array_of(dtype, divisors);

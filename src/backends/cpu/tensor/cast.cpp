@@ -66,7 +66,7 @@ void round_integers(const From* in, To* out, size_t count) {
   for (size_t i = 0; i < count; i += kChunk) {
     const size_t size = std::min(kChunk, count - i);
     if (size < kChunk || !quickly_to_floats(in + i, chunk)) {
-      // Integers that a float must round are past float16's range.
+      // For float16 the nearest float will do: integers that it rounds overflow anyway.
       for (size_t j = 0; j < size; ++j) {
         chunk[j] = std::is_same_v<To, hwy::bfloat16_t> ? math::round_to_odd(in[i + j])
                                                        : math::convert<float>(in[i + j]);

@@ -166,9 +166,11 @@ void matmul_of(const T* a, const T* b, T* out, size_t m, size_t n, size_t k, con
       worker.multiply(a + (matrices.a * m + row) * k, b + matrices.b * k * n + column,
                       out + (index * m + row) * n + column, std::min(plan.rows, m - row),
                       std::min(plan.columns, n - column));
-      if ((column += plan.columns) < n) continue;
+      column += plan.columns;
+      if (column < n) continue;
       column = 0;
-      if ((row += plan.rows) < m) continue;
+      row += plan.rows;
+      if (row < m) continue;
       row = 0;
       ++index;
     }
