@@ -5,5 +5,5 @@ target_compile_options(test_wgsl PRIVATE -O0) # The printer runs once, and inlin
 
 # lavapipe needs the environment's own loader, LLVM and libstdc++.
 set(driver ${lux_dev}/share/vulkan/icd.d/lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json)
-set_tests_properties(wgsl PROPERTIES ENVIRONMENT
-                     "LD_LIBRARY_PATH=${lux_dev}/lib;VK_DRIVER_FILES=${driver};MESA_SHADER_CACHE_DISABLE=true")
+set_property(TEST wgsl PROPERTY ENVIRONMENT LD_LIBRARY_PATH=${lux_dev}/lib VK_DRIVER_FILES=${driver}
+                                            MESA_SHADER_CACHE_DISABLE=true XDG_RUNTIME_DIR=${CMAKE_CURRENT_BINARY_DIR})

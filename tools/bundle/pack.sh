@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # usage: pack.sh BUILD BUNDLE
-# Packs a build with its tests, benchmarks and vectors into the directory BUNDLE, to copy to another machine.
+# Packs a build with its tests, benchmarks and vectors into BUNDLE/ and BUNDLE.tar.gz, for another machine.
 set -euo pipefail
 build=$1 bundle=$2 vectors=${LUX_VECTORS:-../shared/vectors}
 readonly limit_mib=40
@@ -17,6 +17,8 @@ else
   echo "There are no vectors in $vectors, so the bundle has none."
 fi
 
-size_mib=$(du -sm --apparent-size "$bundle" | cut -f1)
-echo "$bundle: $size_mib MiB. Copy it anywhere, and there use ./run test or ./run bench."
+archive=$bundle.tar.gz
+tar -czf "$archive" -C "$(dirname "$bundle")" "$(basename "$bundle")"
+size_mib=$(du -m --apparent-size "$archive" | cut -f1)
+echo "$archive: $size_mib MiB. Unpack it anywhere, and there use ./run test or ./run bench."
 [ "$size_mib" -lt $limit_mib ] || { echo "A bundle must stay under $limit_mib MiB." >&2; exit 1; }
