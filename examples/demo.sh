@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # usage: demo.sh LUXGPU
-# Recovers the senders of the sample transactions, checks them, and shows the rate on many copies of the sample.
+# Recovers the senders of the sample transactions, checks them, and shows the rates of the command and the library.
 set -eu
 luxgpu=$1 here=$(dirname "$0")
 work=$(mktemp -d)
@@ -18,3 +18,7 @@ repeated() { yes "$(cat "$1")" | head -n $lines; }
 repeated "$here/transactions.txt" >"$work/many"
 "$luxgpu" recover --stats "$work/many" >"$work/senders"
 repeated "$here/senders.txt" | cmp - "$work/senders"
+
+echo
+echo "The library's own rate, on each backend:"
+"$luxgpu" bench --filter ecrecover
