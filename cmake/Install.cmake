@@ -8,7 +8,9 @@ if(TARGET luxgpu_backend_cuda)
 endif()
 if(TARGET luxgpu_cli)
   file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-  set_target_properties(luxgpu_cli PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib})
+  # One rpath for both trees: CMake would pad a shorter build rpath with an empty entry, the working directory.
+  set_target_properties(luxgpu_cli PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib};$ORIGIN/../lib"
+                                              BUILD_WITH_INSTALL_RPATH ON)
   install(TARGETS luxgpu_cli)
 endif()
 

@@ -146,10 +146,10 @@ LUX_API const char* lux_gpu_backend_name(LuxGPU* gpu);
 LUX_API LuxError lux_gpu_set_backend(LuxGPU* gpu, LuxBackend backend);
 /** Describes the context's device. */
 LUX_API LuxError lux_gpu_device_info(LuxGPU* gpu, LuxDeviceInfo* info);
-/** Waits for the work queued on the context's own stream and on the streams made from it. */
+/** Waits for the context's own stream and the streams made from it, on every backend that it has had. */
 LUX_API LuxError lux_gpu_sync(LuxGPU* gpu);
-/** The calling thread's last message, or "". With NULL: why this thread's last create, or a later call that
-    takes no context, failed. The text is valid until the thread's next call. */
+/** The calling thread's last message, or "". With NULL: why this thread's last create failed, or a later
+ * lux_device_info() or CPU setting. The text is valid until the thread's next call. */
 LUX_API const char* lux_gpu_error(LuxGPU* gpu);
 
 /** @}

@@ -6,6 +6,10 @@
 
 namespace lux {
 
+inline LuxBuffer describe(const void* data, size_t size, LuxMemory memory) {
+  return {const_cast<void*>(data), size, memory, false, nullptr};
+}
+
 inline bool on_device(const LuxBuffer& buffer) { return buffer.memory == LUX_MEMORY_DEVICE; }
 inline uint8_t* bytes_of(const LuxBuffer& buffer) { return static_cast<uint8_t*>(buffer.data); }
 
@@ -13,6 +17,7 @@ inline uint8_t* bytes_of(const LuxBuffer& buffer) { return static_cast<uint8_t*>
 inline LuxBuffer slice(LuxBuffer buffer, size_t offset, size_t size) {
   buffer.data = bytes_of(buffer) + offset;
   buffer.size = size;
+  buffer.owns_allocation = false;
   return buffer;
 }
 

@@ -5,7 +5,7 @@
 #include "core/messages.hpp"
 
 LuxAllocation::LuxAllocation(std::shared_ptr<lux::core::Queue> queue, LuxMemory memory, size_t size)
-    : queue_(std::move(queue)), buffer_{nullptr, size, memory, this} {
+    : queue_(std::move(queue)), buffer_{nullptr, size, memory, true, this} {
   lux::core::check(queue_->backend().runtime().allocate(queue_->handle(), memory, size, &buffer_.data));
 }
 

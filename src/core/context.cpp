@@ -1,5 +1,7 @@
 #include "core/context.hpp"
 
+#include <utility>
+
 #include "common/error.hpp"
 #include "core/settings.hpp"
 
@@ -15,36 +17,49 @@ thread_local ThreadRun thread_run{};
 
 LuxGPU::LuxGPU(LuxBackend requested, int device) {
   lux::core::check_settings();
-  const lux::core::Choice choice = lux::core::choose_backend(requested);
-  try {
-    bind(choice, device);
-  } catch (const lux::Error&) {
-    // The GPU that AUTO picked may be full, or another process's alone.
-    if (!choice.automatic || device != 0) throw;
-    bind({lux::core::Backend::get(LUX_BACKEND_CPU), true}, 0);
-  }
+  present_ = &binding_for(lux::core::choose_backend(requested), device);
+}
+
+LuxGPU::~LuxGPU() {
+  for (const Binding* known = newest_; known != nullptr;) delete std::exchange(known, known->older);
+}
+
+const LuxGPU::Binding& LuxGPU::binding() const {
+  const Binding& present = *present_;
+  return present.automatic && !present.queue->backend().available() ? auto_on_cpu_ : present;
 }
 
 void LuxGPU::set_backend(LuxBackend requested) {
   const lux::core::Choice choice = lux::core::choose_backend(requested);
   const std::scoped_lock lock(mutex_);
   const lux::core::Queue& present = *binding().queue;
-  bind(choice, &present.backend() == &choice.backend ? present.device() : 0);
+  present_ = &binding_for(choice, &present.backend() == &choice.backend ? present.device() : 0);
 }
 
-void LuxGPU::bind(const lux::core::Choice& choice, int device) {
+void LuxGPU::sync() const {
+  const auto& present = binding().queue;
+  present->sync_with_streams();
+  for (const Binding* known = newest_; known != nullptr; known = known->older) {
+    if (known->queue != present && known->queue->backend().available()) known->queue->sync_with_streams();
+  }
+}
+
+const LuxGPU::Binding& LuxGPU::binding_for(const lux::core::Choice& choice, int device) {
   choice.backend.require_device(device);
   std::shared_ptr<lux::core::Queue> queue;
-  for (const auto& known : bindings_) {
+  for (const Binding* known = newest_; known != nullptr; known = known->older) {
     if (&known->queue->backend() != &choice.backend || known->queue->device() != device) continue;
-    if (known->automatic == choice.automatic) {
-      binding_ = known.get();
-      return;
-    }
+    if (known->automatic == choice.automatic) return *known;
     queue = known->queue;
   }
-  if (!queue) queue = std::make_shared<lux::core::Queue>(choice.backend, device);
-  binding_ = bindings_.emplace_back(std::make_unique<Binding>(Binding{queue, choice.automatic})).get();
+  try {
+    if (!queue) queue = std::make_shared<lux::core::Queue>(choice.backend, device);
+  } catch (const lux::Error&) {
+    // The GPU that AUTO picked may be full, or another process's alone.
+    if (!choice.automatic || device != 0) throw;
+    return auto_on_cpu_;
+  }
+  return *(newest_ = new Binding{queue, choice.automatic, newest_});
 }
 
 void LuxGPU::record_run(LuxBackend backend) {

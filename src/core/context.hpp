@@ -3,32 +3,39 @@
 #include <atomic>
 #include <memory>
 #include <mutex>
-#include <vector>
 
 #include "core/queue.hpp"
 
+// Only set_backend() takes a lock, so a forked child can use the rest.
 struct LuxGPU {
  public:
   // What a call works with, whatever another thread does to the context meanwhile.
   struct Binding {
     std::shared_ptr<lux::core::Queue> queue;
     bool automatic;
+    const Binding* older;
   };
 
   LuxGPU(LuxBackend requested, int device);
+  LuxGPU(const LuxGPU&) = delete;
+  LuxGPU& operator=(const LuxGPU&) = delete;
+  ~LuxGPU();
 
-  // Takes no lock, so a forked child can use it. The reference lives as long as the context.
-  const Binding& binding() const { return *binding_; }
+  // The reference lives as long as the context.
+  const Binding& binding() const;
   void set_backend(LuxBackend requested);
+  // Waits for the streams of every backend that the context has had.
+  void sync() const;
 
   void record_run(LuxBackend backend);
   LuxBackend last_run() const;
 
  private:
-  void bind(const lux::core::Choice& choice, int device);
+  const Binding& binding_for(const lux::core::Choice& choice, int device);
 
   std::mutex mutex_;
-  std::vector<std::unique_ptr<Binding>> bindings_;  // one for each backend, device and mode used so far
-  std::atomic<const Binding*> binding_{nullptr};
+  const Binding auto_on_cpu_{lux::core::cpu_queue(), true, nullptr};  // for when AUTO's GPU cannot be used
+  std::atomic<const Binding*> newest_{nullptr};  // owns a list: one for each backend, device and mode so far
+  std::atomic<const Binding*> present_{nullptr};
   std::atomic<LuxBackend> last_run_{LUX_BACKEND_AUTO};
 };

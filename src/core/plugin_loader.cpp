@@ -19,6 +19,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// The entries that every plugin of this ABI has. One appended later is there only if the table's size covers
+// it.
+constexpr size_t kLeastRuntimeSize =
+    offsetof(LuxRuntimeOps, marker_elapsed) + sizeof(LuxRuntimeOps::marker_elapsed);
+
 template <class... Parts>
 [[noreturn]] void refuse(const Parts&... parts) {
   fail(LUX_ERROR_BACKEND_NOT_AVAILABLE, parts...);
@@ -98,7 +103,7 @@ LuxBackendPlugin load_plugin(LuxBackend backend, const char* name) {
   LuxBackendPlugin table{};
   std::memcpy(&table, offered, std::min(offered->size, sizeof table));
   if (table.backend != backend) refuse(path, " is the plugin of another backend");
-  if (table.supports == nullptr || table.runtime == nullptr || table.runtime->size < sizeof(LuxRuntimeOps)) {
+  if (table.supports == nullptr || table.runtime == nullptr || table.runtime->size < kLeastRuntimeSize) {
     refuse(path, " has an incomplete table");
   }
   return table;

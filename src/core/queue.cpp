@@ -38,8 +38,18 @@ void Queue::sync_with_streams() {
   const std::vector<std::weak_ptr<Queue>> streams = streams_;
   lock.unlock();
   for (const auto& entry : streams) {
-    if (const auto stream = entry.lock()) stream->sync();
+    const auto stream = entry.lock();
+    if (!stream) continue;
+    const std::scoped_lock alive(stream->retire_mutex_);
+    if (!stream->retired_) stream->sync();
   }
+}
+
+void Queue::retire() {
+  if (!backend_.available()) return;
+  const std::scoped_lock lock(retire_mutex_);
+  retired_ = true;
+  sync();
 }
 
 const std::shared_ptr<Queue>& cpu_queue() {

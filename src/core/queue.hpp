@@ -29,11 +29,15 @@ class Queue {
   // Makes `stream` one of those that sync_with_streams() waits for, as long as it lives.
   void adopt(const std::shared_ptr<Queue>& stream);
   void sync_with_streams();
+  // Waits for the stream. After that no sync_with_streams() touches it, so a borrowed one may be destroyed.
+  void retire();
 
  private:
   const Backend& backend_;
   int device_;
   LuxQueue* handle_ = nullptr;
+  std::mutex retire_mutex_;
+  bool retired_ = false;
   std::mutex streams_mutex_;
   std::vector<std::weak_ptr<Queue>> streams_;
 };

@@ -22,7 +22,7 @@ const std::shared_ptr<Queue>& queue_of(LuxGPU* gpu, LuxStream* stream) {
 }
 
 LuxBuffer checked_buffer(const Queue& queue, const LuxBuffer& buffer, size_t size, const char* name) {
-  if (size == 0) return {nullptr, 0, on_device(buffer) ? LUX_MEMORY_DEVICE : LUX_MEMORY_HOST, nullptr};
+  if (size == 0) return describe(nullptr, 0, on_device(buffer) ? LUX_MEMORY_DEVICE : LUX_MEMORY_HOST);
   require(buffer.data != nullptr, name, " is NULL");
   require(buffer.memory >= LUX_MEMORY_HOST && buffer.memory <= LUX_MEMORY_DEVICE, name, ".memory ",
           buffer.memory, " is not a LuxMemory");

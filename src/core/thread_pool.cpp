@@ -1,25 +1,48 @@
 #include "core/thread_pool.hpp"
 
+#include <pthread.h>
+
 #include <atomic>
+#include <csignal>
 #include <memory>
 #include <mutex>
-#include <taskflow/taskflow.hpp>
 #include <utility>
 
+// A program that links the core statically may have another Taskflow, and ours must not obey its profiler's
+// switch.
+#define tf lux_taskflow
+#include <taskflow/core/environment.hpp>
+#undef TF_ENABLE_PROFILER
+#define TF_ENABLE_PROFILER ""
+#include <taskflow/taskflow.hpp>
+
 #include "backends/cpu/backend.hpp"
+#include "common/float_mode.hpp"
 #include "common/per_process.hpp"
 #include "core/settings.hpp"
 
 namespace lux::core {
 namespace {
 
+// Threads inherit their creator's signal mask and float mode. Ours must not take the application's signals.
+std::shared_ptr<tf::Executor> start_workers(size_t count) {
+  sigset_t blocked, callers;
+  sigfillset(&blocked);
+  for (const int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGSYS, SIGPROF})
+    sigdelset(&blocked, fault);
+  pthread_sigmask(SIG_BLOCK, &blocked, &callers);
+  const auto restore = [](const sigset_t* mask) { pthread_sigmask(SIG_SETMASK, mask, nullptr); };
+  const std::unique_ptr<const sigset_t, decltype(restore)> until_return(&callers);
+  const DefaultFloatMode mode;
+  return std::make_shared<tf::Executor>(count);
+}
+
 class Pool {
  public:
   // The executor for the present thread cap. Calls under way keep the one that they have.
   std::shared_ptr<tf::Executor> executor(size_t workers) {
     const std::scoped_lock lock(mutex_);
-    if (!executor_ || executor_->num_workers() != workers)
-      executor_ = std::make_shared<tf::Executor>(workers);
+    if (!executor_ || executor_->num_workers() != workers) executor_ = start_workers(workers);
     return executor_;
   }
 

@@ -7,16 +7,20 @@
 #define LUX_HOST_DEVICE
 #endif
 
-#define LUX_INLINE LUX_HOST_DEVICE inline __attribute__((always_inline))
+// With a sanitizer's checks, a fully inlined kernel takes many minutes to compile.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define LUX_INLINE_LAMBDA
+#else
+#define LUX_INLINE_LAMBDA __attribute__((always_inline))  // after a lambda's parameters
+#endif
+#define LUX_INLINE LUX_HOST_DEVICE inline LUX_INLINE_LAMBDA
 #define LUX_OUTLINE LUX_HOST_DEVICE __attribute__((noinline))
-// After a lambda's parameters.
-#define LUX_INLINE_LAMBDA __attribute__((always_inline))
 
 // Before a loop with a short, constant trip count, whose index must become a constant.
 #if defined(__CUDA_ARCH__)
 #define LUX_UNROLL _Pragma("unroll")
 #define LUX_NO_UNROLL _Pragma("unroll 1")
-#elif defined(__CUDACC__)
+#elif defined(__CUDACC__) || defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 #define LUX_UNROLL
 #define LUX_NO_UNROLL
 #else

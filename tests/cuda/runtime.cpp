@@ -65,6 +65,27 @@ TEST_P(CudaRuntime, SyncWaitsForTheContextsStreams) {
   lux_stream_destroy(stream);
 }
 
+TEST_P(CudaRuntime, SyncWaitsForAnEarlierBackendToo) {
+  const LuxBuffer a = allocate(LUX_MEMORY_DEVICE, 256 << 20), b = allocate(LUX_MEMORY_DEVICE, a.size);
+  auto* own = static_cast<cudaStream_t>(lux_stream_native(gpu, nullptr));
+  for (int i = 0; i < 50; ++i) ASSERT_OK(lux_buffer_copy(gpu, a, b, nullptr));
+  ASSERT_OK(lux_gpu_set_backend(gpu, LUX_BACKEND_CPU));
+  ASSERT_OK(lux_gpu_sync(gpu));
+  EXPECT_EQ(cudaStreamQuery(own), cudaSuccess);
+}
+
+TEST_P(CudaRuntime, AFullDeviceCanStillBeRead) {
+  const LuxBuffer buffer = allocate(LUX_MEMORY_DEVICE, 200 << 20);
+  ASSERT_EQ(cudaMemset(buffer.data, 7, buffer.size), cudaSuccess);
+  std::vector<std::shared_ptr<void>> filling;
+  for (size_t size = size_t{1} << 36; size >= 1 << 20; size /= 2) {
+    for (void* block = nullptr; cudaMalloc(&block, size) == cudaSuccess;)
+      filling.emplace_back(block, cudaFree);
+  }
+  cudaGetLastError();
+  EXPECT_TRUE(download(buffer) == Bytes(buffer.size, 7));
+}
+
 TEST_P(CudaRuntime, ObjectsOfAnotherBackendAreRefused) {
   const LuxBuffer buffer = allocate(LUX_MEMORY_DEVICE, 8);
   LuxStream* stream = lux_stream_create(gpu);

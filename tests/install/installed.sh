@@ -26,6 +26,11 @@ for program in "$work"/programs/*; do
 done
 "$prefix/bin/luxgpu" selftest >/dev/null
 
+# An empty entry in an rpath would load libraries from the working directory.
+if readelf -d "$1"/bin/luxgpu "$1"/lib/*.so "$prefix"/bin/* "$lib"/*.so | grep -E 'R(UN)?PATH.*([[:]:|:])'; then
+  exit 1
+fi
+
 # The core exports just the calls that the headers declare, and needs only the C and C++ runtimes.
 declared=$(cat "$prefix"/include/lux/gpu.h "$prefix"/include/lux/gpu/*.h | grep -oP '^LUX_API .*?\Klux_\w+(?=\()' |
   grep -vx lux_gpu_backend_init | sort)

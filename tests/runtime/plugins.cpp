@@ -82,6 +82,12 @@ TEST_F(Plugins, AWrongTableIsRefused) {
   expect_absent("MOCK_FAULT=full", "the mock device is full");
 }
 
+TEST_F(Plugins, AutoUsesTheCpuWhenItsGpuCannotBeUsed) {
+  add_mock("lib");
+  EXPECT_EQ(moved("MOCK_FAULT=full", LUX_BACKEND_CPU, "set-auto copy"), (Lines{"cpu", "ok", "ok"}));
+  EXPECT_EQ(moved("", LUX_BACKEND_AUTO, "fork copy sync"), (Lines{"cuda", "ok", "ok"}));
+}
+
 #ifdef LUX_HAS_SIGNATURE
 TEST_F(Plugins, OnlyAutoHandsAMissingCallToTheCpu) {
   add_mock("lib");

@@ -1,11 +1,13 @@
 /* A C99 user of every public header. It creates a context on the backend numbered argv[1], and reports on the
    steps that the other arguments name. */
-#define _POSIX_C_SOURCE 200809L
+#define _GNU_SOURCE
 
 #include <lux/gpu/backend_plugin.h>
 #include <lux/gpu/hash.h>
 #include <lux/gpu/nn.h>
 #include <lux/gpu/signature.h>
+#include <sched.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -64,6 +66,25 @@ static void continue_in_child(void) {
   exit(status == 0 ? 0 : 1);
 }
 
+static void pin(void) {
+  cpu_set_t one;
+  CPU_ZERO(&one);
+  CPU_SET(sched_getcpu(), &one);
+  sched_setaffinity(0, sizeof one, &one);
+}
+
+/* A thread of the library that took the signal would end the process. */
+static void take_signal(void) {
+  sigset_t set;
+  int taken = 0;
+  sigemptyset(&set);
+  sigaddset(&set, SIGTERM);
+  sigprocmask(SIG_BLOCK, &set, NULL);
+  kill(getpid(), SIGTERM);
+  sigwait(&set, &taken);
+  printf("%s\n", taken == SIGTERM ? "taken" : "lost");
+}
+
 static void destroy(void) {
   lux_stream_destroy(live_stream);
   lux_buffer_free(&live_buffer);
@@ -82,6 +103,10 @@ int main(int argc, char** argv) {
     if (strcmp(step, "copy") == 0) copy();
     if (strcmp(step, "recover") == 0) recover();
     if (strcmp(step, "fork") == 0) continue_in_child();
+    if (strcmp(step, "pin") == 0) pin();
+    if (strcmp(step, "signal") == 0) take_signal();
+    if (strcmp(step, "sync") == 0) report(lux_gpu_sync(gpu));
+    if (strcmp(step, "set-auto") == 0) report(lux_gpu_set_backend(gpu, LUX_BACKEND_AUTO));
     if (strcmp(step, "destroy") == 0) destroy();
     if (strcmp(step, "create") == 0) create(backend);
     if (strcmp(step, "create-auto") == 0) create(LUX_BACKEND_AUTO);

@@ -19,6 +19,15 @@ TEST(Environment, AMalformedValueFailsTheCreate) {
                "the metal backend is not available");
 }
 
+TEST(Threads, LeaveTheApplicationsSignalsAloneAndPrintNothing) {
+  EXPECT_EQ(probe("TF_ENABLE_PROFILER=", LUX_BACKEND_CPU, "copy signal"), (Lines{"cpu", "ok", "taken"}));
+}
+
+TEST(Threads, FollowAForkedChildsAffinity) {
+  EXPECT_EQ(probe("LUX_GPU_CPU_LEVEL=portable", LUX_BACKEND_CPU, "copy fork pin settings").back(),
+            "portable 1");
+}
+
 class Processes : public OnTarget {
  protected:
   static Lines steps(const std::string& names) {

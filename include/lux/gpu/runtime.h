@@ -34,7 +34,8 @@ typedef struct LuxBuffer {
   void* data;
   size_t size; /**< Bytes. */
   LuxMemory memory;
-  struct LuxAllocation* allocation; /**< Set by lux_buffer_alloc(); NULL for the caller's own memory. */
+  bool owns_allocation;             /**< Set by lux_buffer_alloc(), and clear in a slice. */
+  struct LuxAllocation* allocation; /**< NULL for the caller's own memory. */
 } LuxBuffer;
 
 /** @name Buffers
@@ -49,7 +50,7 @@ LUX_API LuxBuffer lux_buffer_slice(LuxBuffer buffer, size_t offset, size_t size)
 /** Allocates uninitialised memory, ready for use on any stream of the context's device. */
 LUX_API LuxError lux_buffer_alloc(LuxGPU* gpu, LuxMemory memory, size_t size, LuxBuffer* buffer);
 /** Waits for the work of the context that allocated `buffer`, frees the allocation and zeroes `*buffer`. It
-    may follow lux_gpu_destroy(). NULL, and a buffer of the caller's own memory, are left alone. */
+    may follow lux_gpu_destroy(). NULL, a slice and the caller's own memory are left alone. */
 LUX_API void lux_buffer_free(LuxBuffer* buffer);
 /** Copies all of `source` to the start of `destination`. They may not overlap in part. */
 LUX_API LuxError lux_buffer_copy(LuxGPU* gpu, LuxBuffer destination, LuxBuffer source, LuxStream* stream);
@@ -62,7 +63,7 @@ LUX_API LuxError lux_buffer_copy(LuxGPU* gpu, LuxBuffer destination, LuxBuffer s
 typedef struct LuxMemoryUsage {
   uint64_t in_use;      /**< Bytes of live allocations. */
   uint64_t cached;      /**< Freed bytes that are kept for reuse. */
-  uint64_t cache_limit; /**< What `cached` is cut down to, at the latest by the next lux_gpu_sync(). */
+  uint64_t cache_limit; /**< A free that takes `cached` past this waits, and gives back the excess. */
 } LuxMemoryUsage;
 
 /** Reports on the pool of the context's device. */

@@ -69,8 +69,8 @@ bool all_equal(const size_t* lengths, size_t count) {
 void hash_lengths(const Call& call, const uint8_t* inputs, uint8_t* outputs, const size_t* lengths,
                   size_t count, const char* count_name) {
   if (count == 0) return;
-  const LuxBuffer digests{&not_null(outputs, "outputs"), byte_size(count, LUX_HASH_BYTES, count_name),
-                          LUX_MEMORY_HOST, nullptr};
+  const LuxBuffer digests =
+      lux_host_buffer(&not_null(outputs, "outputs"), byte_size(count, LUX_HASH_BYTES, count_name));
   LuxMessages messages{{}, {}, not_null(lengths, "input_lens"), count};
   std::unique_ptr<uint64_t[]> offsets;
   size_t bytes = 0;
@@ -90,8 +90,7 @@ void hash_lengths(const Call& call, const uint8_t* inputs, uint8_t* outputs, con
     messages.longest = longest;
   }
   require(!overflows && bytes <= PTRDIFF_MAX, "input_lens add up to more than an address space");
-  if (bytes != 0)
-    messages.data = {const_cast<uint8_t*>(&not_null(inputs, "inputs")), bytes, LUX_MEMORY_HOST, nullptr};
+  if (bytes != 0) messages.data = lux_host_buffer(&not_null(inputs, "inputs"), bytes);
   call.run(messages, bytes, digests);
 }
 

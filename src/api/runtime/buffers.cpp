@@ -9,19 +9,15 @@
 using namespace lux;
 using namespace lux::core;
 
-LuxBuffer lux_host_buffer(const void* data, size_t size) {
-  return {const_cast<void*>(data), size, LUX_MEMORY_HOST, nullptr};
-}
+LuxBuffer lux_host_buffer(const void* data, size_t size) { return describe(data, size, LUX_MEMORY_HOST); }
 
-LuxBuffer lux_device_buffer(const void* data, size_t size) {
-  return {const_cast<void*>(data), size, LUX_MEMORY_DEVICE, nullptr};
-}
+LuxBuffer lux_device_buffer(const void* data, size_t size) { return describe(data, size, LUX_MEMORY_DEVICE); }
 
 LuxBuffer lux_buffer_slice(LuxBuffer buffer, size_t offset, size_t size) {
   if (buffer.data != nullptr && offset <= buffer.size && size <= buffer.size - offset) {
     return slice(buffer, offset, size);
   }
-  return {nullptr, size, buffer.memory, nullptr};
+  return describe(nullptr, size, buffer.memory);
 }
 
 LuxError lux_buffer_alloc(LuxGPU* gpu, LuxMemory memory, size_t size, LuxBuffer* buffer) {
@@ -31,7 +27,7 @@ LuxError lux_buffer_alloc(LuxGPU* gpu, LuxMemory memory, size_t size, LuxBuffer*
     require(memory >= LUX_MEMORY_HOST && memory <= LUX_MEMORY_DEVICE, "memory ", memory,
             " is not a LuxMemory");
     if (byte_size(size, 1, "size") == 0) {
-      *buffer = {nullptr, 0, memory, nullptr};
+      *buffer = describe(nullptr, 0, memory);
       return;
     }
     auto allocation =
@@ -42,7 +38,7 @@ LuxError lux_buffer_alloc(LuxGPU* gpu, LuxMemory memory, size_t size, LuxBuffer*
 }
 
 void lux_buffer_free(LuxBuffer* buffer) {
-  if (buffer == nullptr || buffer->allocation == nullptr) return;
+  if (buffer == nullptr || !buffer->owns_allocation) return;
   const std::unique_ptr<LuxAllocation> allocation(buffer->allocation);
   *buffer = {};
   guard(__func__, [&] { allocation->queue()->sync_with_streams(); });

@@ -38,7 +38,7 @@ LuxError lux_gpu_set_backend(LuxGPU* gpu, LuxBackend backend) {
 }
 
 LuxError lux_gpu_sync(LuxGPU* gpu) {
-  return guard(__func__, [&] { queue_of(gpu, nullptr)->sync_with_streams(); });
+  return guard(__func__, [&] { not_null(gpu, "gpu").sync(); });
 }
 
 const char* lux_gpu_error(LuxGPU* gpu) {

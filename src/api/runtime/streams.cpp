@@ -26,7 +26,7 @@ LuxStream* lux_stream_wrap(LuxGPU* gpu, void* native_stream) {
 }
 
 void lux_stream_destroy(LuxStream* stream) {
-  if (stream != nullptr) guard(__func__, [&] { stream->queue->sync(); });
+  if (stream != nullptr) guard(__func__, [&] { stream->queue->retire(); });
   delete stream;
 }
 

@@ -71,7 +71,7 @@ int64_t lux_tensor_size(LuxTensor* tensor) { return tensor != nullptr ? tensor->
 LuxDtype lux_tensor_dtype(LuxTensor* tensor) { return tensor != nullptr ? tensor->dtype : LUX_FLOAT32; }
 
 LuxError lux_tensor_to_host(LuxTensor* tensor, void* data, size_t size) {
-  return guard_contextless(__func__, [&] {
+  return guard(__func__, [&] {
     const size_t needed = not_null(tensor, "tensor").storage->buffer().size;
     require(data != nullptr, "data is NULL");
     require(size >= needed, "expected size to be at least ", needed, " bytes for shape ", tensor->shape,

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "api/tensor/shape.hpp"
+#include "common/float_mode.hpp"
 #include "core/allocation.hpp"
 #include "core/route.hpp"
 
@@ -54,6 +55,7 @@ class Call {
   }
 
  private:
+  DefaultFloatMode float_mode_;
   core::Route route_;
 };
 

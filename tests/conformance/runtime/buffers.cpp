@@ -48,8 +48,8 @@ TEST_P(Buffers, BadArgumentsAreRefused) {
   EXPECT_TRUE(copy_refused(large, lux_buffer_slice(large, 1, 32), "overlaps"));
   EXPECT_TRUE(copy_refused(small, lux_host_buffer(nullptr, 4), "source"));
   EXPECT_TRUE(copy_refused(small, lux_device_buffer(host.data(), host.size()), "source"));
-  EXPECT_TRUE(
-      copy_refused({host.data(), host.size(), static_cast<LuxMemory>(7), nullptr}, small, "destination"));
+  EXPECT_TRUE(copy_refused({host.data(), host.size(), static_cast<LuxMemory>(7), false, nullptr}, small,
+                           "destination"));
   ASSERT_OK(lux_buffer_copy(gpu, {}, {}, nullptr));
 
   LuxBuffer untouched = small;
@@ -84,12 +84,25 @@ TEST_P(Buffers, FreedMemoryIsCachedUpToTheLimit) {
   for (LuxBuffer& block : blocks) ASSERT_OK(lux_buffer_alloc(gpu, LUX_MEMORY_DEVICE, kBlock, &block));
   EXPECT_EQ(usage().in_use, before.in_use + blocks.size() * kBlock);
   for (LuxBuffer& block : blocks) lux_buffer_free(&block);
+  LuxMemoryUsage at_once{};
+  ASSERT_OK(lux_gpu_memory_usage(gpu, &at_once));
+  EXPECT_LE(at_once.cached, 3 * kBlock) << "with no wait after the last free";
   EXPECT_EQ(usage().in_use, before.in_use);
   EXPECT_GE(usage().cached, kBlock);
   EXPECT_LE(usage().cached, 3 * kBlock);
   ASSERT_OK(lux_gpu_set_cache_limit(gpu, 0));
   EXPECT_LT(usage().cached, kBlock) << "only the free part of blocks in use may stay";
   ASSERT_OK(lux_gpu_set_cache_limit(gpu, before.cache_limit));
+}
+
+TEST_P(Buffers, FreeingASliceFreesNothing) {
+  const Bytes data{1, 2, 3};
+  const LuxBuffer whole = upload(LUX_MEMORY_DEVICE, data.data(), data.size());
+  const uint64_t in_use = usage().in_use;
+  LuxBuffer part = lux_buffer_slice(whole, 0, whole.size);
+  lux_buffer_free(&part);
+  EXPECT_EQ(usage().in_use, in_use);
+  EXPECT_EQ(download(whole), data);
 }
 
 TEST_P(Buffers, TheyOutliveTheirContext) {

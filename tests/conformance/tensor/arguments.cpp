@@ -1,4 +1,5 @@
 // Bad arguments give NULL or NaN, and a message that names the call and the argument.
+#include <cfenv>
 #include <cmath>
 
 #include "conformance/tensor/fixture.hpp"
@@ -26,11 +27,24 @@ TEST_P(Tensors, BadShapesAndTypesAreRefused) {
   }
 }
 
+TEST_P(Tensors, TheCallersRoundingModeChangesNothing) {
+  const Tensor one = full(LUX_FLOAT32, {1 << 22}, 1), three = full(LUX_FLOAT32, {1}, 3);
+  const Bytes nearest = bytes_of(lux_tensor_div(gpu, one, three));
+  ASSERT_OK(lux_cpu_set_max_threads(2));  // which starts new threads, on a machine with more
+  std::fesetround(FE_TOWARDZERO);
+  const Tensor third = lux_tensor_div(gpu, one, three);
+  const volatile float divisor = 3;
+  const volatile float truncated = 1 / divisor;
+  std::fesetround(FE_TONEAREST);
+  EXPECT_LT(truncated, 1 / divisor) << "the caller's mode is restored";
+  EXPECT_TRUE(bytes_of(third) == nearest);
+}
+
 TEST_P(Tensors, ToHostLeavesASmallBufferAlone) {
   const Tensor t = full(LUX_FLOAT32, {2, 3}, 1);
   Bytes out(24, 0xa5);
   EXPECT_TRUE(refused(lux_tensor_to_host(t, out.data(), 23), "lux_tensor_to_host", "size"));
-  EXPECT_EQ(lux_gpu_error(nullptr), message());
+  EXPECT_STREQ(lux_gpu_error(nullptr), "") << "no create has failed";
   EXPECT_TRUE(refused(lux_tensor_to_host(nullptr, out.data(), 24), "lux_tensor_to_host", "tensor"));
   EXPECT_TRUE(refused(lux_tensor_to_host(t, nullptr, 24), "lux_tensor_to_host", "data"));
   EXPECT_EQ(out, Bytes(24, 0xa5));

@@ -1,11 +1,13 @@
 // What the processor is and can do.
 #include "backends/cpu/runtime/processor.hpp"
 
+#include <pthread.h>
 #include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstring>
 #include <thread>
 
@@ -96,23 +98,28 @@ LuxCpuLevel best_level() {
 namespace {
 
 // The main thread's mask. It is empty on a machine with more processors than the type holds.
-const cpu_set_t& allowed_processors() {
-  static const cpu_set_t allowed = [] {
-    cpu_set_t mask{};
-    sched_getaffinity(getpid(), sizeof mask, &mask);
-    return mask;
-  }();
-  return allowed;
+cpu_set_t allowed_processors() {
+  cpu_set_t mask{};
+  sched_getaffinity(getpid(), sizeof mask, &mask);
+  return mask;
 }
 
 }  // namespace
 
 size_t hardware_threads() {
-  static const size_t allowed = CPU_COUNT(&allowed_processors());
-  return allowed != 0 ? allowed : std::max(1U, std::thread::hardware_concurrency());
+  static constinit std::atomic<size_t> known{0};
+  if (known == 0) {
+    pthread_atfork(nullptr, nullptr, [] { known = 0; });  // A child often pins itself.
+    const cpu_set_t mask = allowed_processors();
+    known = CPU_COUNT(&mask) != 0 ? CPU_COUNT(&mask) : std::max(1U, std::thread::hardware_concurrency());
+  }
+  return known;
 }
 
-void unpin_thread() { sched_setaffinity(0, sizeof(cpu_set_t), &allowed_processors()); }
+void unpin_thread() {
+  const cpu_set_t mask = allowed_processors();
+  sched_setaffinity(0, sizeof mask, &mask);
+}
 
 LuxDeviceInfo describe_processor() {
   const auto bytes = [](int pages) { return static_cast<uint64_t>(sysconf(pages)) * sysconf(_SC_PAGESIZE); };

@@ -27,7 +27,7 @@ void launch(Device& device, cudaStream_t stream, LuxHash hash, const DeviceBatch
 }
 
 LuxBuffer device_range(const Scratch<uint8_t>& scratch, size_t size) {
-  return {scratch.data(), size, LUX_MEMORY_DEVICE, nullptr};
+  return describe(scratch.data(), size, LUX_MEMORY_DEVICE);
 }
 
 // Runs write(address), which queues kernels, so that what they leave there reaches `digests`.

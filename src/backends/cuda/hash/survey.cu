@@ -32,10 +32,7 @@ __global__ void __launch_bounds__(kThreads)
 }  // namespace
 
 OffsetSurvey survey_offsets(Device& device, cudaStream_t stream, const uint64_t* offsets, size_t count) {
-  cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-  check(cudaStreamIsCapturing(stream, &capture), "query the stream");
-  require(capture == cudaStreamCaptureStatusNone,
-          "stream is being captured, and the check of offsets must wait for it");
+  require(!is_capturing(stream), "stream is being captured, and the check of offsets must wait for it");
 
   const Scratch<OffsetSurvey> found(device, stream, 1);
   const size_t blocks = std::min<size_t>(divide_up(count, kThreads),

@@ -71,6 +71,7 @@ void run_worker(Device& device, std::atomic<size_t>& next, size_t chunks, size_t
 }  // namespace
 
 uint8_t* Stage::device_room(size_t size) {
+  if (slot_->device == nullptr) check(cudaMalloc(&slot_->device, Slot::kBytes), "allocate staging memory");
   uint8_t* room = take(slot_->device, device_used_, size);
   return room != nullptr ? room : oversized_.emplace_back(device_, stream_, size).data();
 }

@@ -28,6 +28,12 @@ struct OnDevice<Function> {
 template <auto Function>
 inline constexpr auto queue_entry = entry<&OnDevice<Function>::call>;
 
+inline bool is_capturing(cudaStream_t stream) {
+  cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+  check(cudaStreamIsCapturing(stream, &capture), "query the stream");
+  return capture != cudaStreamCaptureStatusNone;
+}
+
 inline void synchronize(cudaStream_t stream) { check(cudaStreamSynchronize(stream), "finish queued work"); }
 
 }  // namespace lux::cuda

@@ -33,11 +33,9 @@ void queue_wrap(int index, void* native, LuxQueue** queue) {
   auto* stream = static_cast<cudaStream_t>(native);
   require(stream != cudaStreamPerThread,
           "native_stream is cudaStreamPerThread, which differs between threads");
-  cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-  check(cudaStreamIsCapturing(stream, &capture), "query the stream");
   int owner = device.ordinal();
   // The query is not allowed during a capture.
-  if (capture == cudaStreamCaptureStatusNone) check(cudaStreamGetDevice(stream, &owner), "query the stream");
+  if (!is_capturing(stream)) check(cudaStreamGetDevice(stream, &owner), "query the stream");
   require(owner == device.ordinal(), "native_stream belongs to another device");
   *queue = new LuxQueue{device, stream, true};
 }
@@ -72,9 +70,12 @@ void allocate_any(LuxQueue& queue, LuxMemory memory, size_t size, void** data) {
   }
 }
 
-void release_any(LuxQueue& queue, LuxMemory memory, size_t, void* data) {
+void release_any(LuxQueue& queue, LuxMemory memory, size_t size, void* data) {
   if (memory == LUX_MEMORY_DEVICE) {
+    // The caller may never wait again, and other processes cannot use what the pool holds.
+    const LuxMemoryUsage usage = memory_usage(queue.device);
     release(queue.device, queue.stream, data);
+    if (usage.cached + size > usage.cache_limit && !is_capturing(queue.stream)) queue_sync(queue);
   } else {
     check(cudaFreeHost(data), "free pinned memory");
   }

@@ -9,11 +9,9 @@ Slot* make_slot() {
   auto slot = std::make_unique<Slot>();
   try {
     check(cudaHostAlloc(&slot->pinned, Slot::kBytes, cudaHostAllocDefault), "allocate pinned staging memory");
-    check(cudaMalloc(&slot->device, Slot::kBytes), "allocate staging memory");
     check(cudaStreamCreateWithFlags(&slot->stream, cudaStreamNonBlocking), "create a stream");
   } catch (const Error&) {
     cudaFreeHost(slot->pinned);
-    cudaFree(slot->device);
     throw;
   }
   return slot.release();
@@ -23,13 +21,16 @@ Slot* make_slot() {
 
 SlotPool::Lease SlotPool::acquire(bool wait) {
   std::unique_lock lock(mutex_);
-  const auto obtainable = [&] { return !idle_.empty() || made_ < kMostSlots; };
-  if (wait) returned_.wait(lock, obtainable);
-  if (!obtainable()) return {nullptr, {this}};
-  if (idle_.empty()) {
-    idle_.push_back(make_slot());
-    ++made_;
+  if (idle_.empty() && made_ < kMostSlots) {
+    try {
+      idle_.push_back(make_slot());
+      ++made_;
+    } catch (const Error&) {
+      if (made_ == 0) throw;  // Fewer slots are only slower.
+    }
   }
+  if (idle_.empty() && !wait) return {nullptr, {this}};
+  returned_.wait(lock, [&] { return !idle_.empty(); });
   Slot* slot = idle_.back();
   idle_.pop_back();
   return {slot, {this}};

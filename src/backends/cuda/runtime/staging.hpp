@@ -18,7 +18,7 @@ struct Slot {
 
   cudaStream_t stream = nullptr;
   uint8_t* pinned = nullptr;
-  uint8_t* device = nullptr;
+  uint8_t* device = nullptr;  // made on first use, since a plain copy needs none
 };
 
 class SlotPool {
