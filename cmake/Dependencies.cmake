@@ -1,7 +1,7 @@
 # The product's libraries, all used as headers: the system's if it has them all, else the pinned ones.
 include(Environment)
 
-set(lux_packages "hwy 1.4" "Taskflow 4.0")
+set(lux_packages "hwy 1.4")
 if(LUX_BUILD_CLI OR LUX_BUILD_TESTS)
   list(APPEND lux_packages "CLI11 2.4" "nlohmann_json 3.11")
 endif()
@@ -29,6 +29,4 @@ endif()
 # The include paths of the core and the backends. It links nothing, so the core needs only the C++ runtime.
 add_library(lux_internal INTERFACE)
 target_include_directories(lux_internal INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
-foreach(library hwy::hwy Taskflow::Taskflow)
-  target_include_directories(lux_internal SYSTEM INTERFACE $<TARGET_PROPERTY:${library},INTERFACE_INCLUDE_DIRECTORIES>)
-endforeach()
+target_include_directories(lux_internal SYSTEM INTERFACE $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)

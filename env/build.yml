@@ -4,4 +4,3 @@ dependencies:
   - cli11=2.7.2
   - libhwy=1.4.0
   - nlohmann_json=3.12.0
-  - taskflow=4.0.0

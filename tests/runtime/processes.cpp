@@ -19,8 +19,8 @@ TEST(Environment, AMalformedValueFailsTheCreate) {
                "the metal backend is not available");
 }
 
-TEST(Threads, LeaveTheApplicationsSignalsAloneAndPrintNothing) {
-  EXPECT_EQ(probe("TF_ENABLE_PROFILER=", LUX_BACKEND_CPU, "copy signal"), (Lines{"cpu", "ok", "taken"}));
+TEST(Threads, LeaveTheApplicationsSignalsAlone) {
+  EXPECT_EQ(probe("", LUX_BACKEND_CPU, "copy signal"), (Lines{"cpu", "ok", "taken"}));
 }
 
 TEST(Threads, FollowAForkedChildsAffinity) {
