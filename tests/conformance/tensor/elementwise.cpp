@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "conformance/tensor/fixture.hpp"
@@ -34,6 +35,17 @@ TEST_P(Tensors, UnaryOperationsAtAnySize) {
       }
     }
   }
+}
+
+// Every float in [1, 4), of which all others are multiples by a power of 4.
+TEST_P(Tensors, EverySquareRootIsCorrectlyRounded) {
+  const int64_t count = 1 << 24;
+  std::vector<float> values(count), roots(count);
+  for (uint32_t i = 0; i < count; ++i) values[i] = std::bit_cast<float>(std::bit_cast<uint32_t>(1.0F) + i);
+  const Tensor t = lux_tensor_from_data(gpu, values.data(), &count, 1, LUX_FLOAT32);
+  ASSERT_OK(lux_tensor_to_host(Tensor(lux_tensor_sqrt(gpu, t)), roots.data(), count * sizeof(float)));
+  const auto wrong = std::ranges::mismatch(values, roots, {}, [](float x) { return std::sqrt(x); }).in1;
+  EXPECT_EQ(wrong, values.end()) << std::hexfloat << *wrong;
 }
 
 TEST_P(Tensors, KnownValuesOfUnaryOperations) {

@@ -19,6 +19,12 @@ using Stored = std::conditional_t<std::is_same_v<T, bool>, uint8_t, T>;
 // without them, by a function that tells whether that was right.
 constexpr size_t kChunk = 256;
 
+template <class T>
+LUX_INLINE void prefetch_next_chunk(const T* chunk) {
+  const Prefetcher<kChunk * sizeof(T)> prefetch;
+  for (size_t i = 0; prefetch.helps && i < kChunk; i += kCacheLine / sizeof(T)) prefetch(chunk + i);
+}
+
 // Right for values in the range of an int32_t that To can hold.
 template <class From, class To>
 bool quickly_to_integers(const From* in, To* out) {
@@ -55,6 +61,7 @@ template <class From, class To>
 void truncate_floats(const From* in, To* out, size_t count) {
   for (size_t i = 0; i < count; i += kChunk) {
     const size_t size = std::min(kChunk, count - i);
+    prefetch_next_chunk(out + i);
     if (size == kChunk && quickly_to_integers(in + i, out + i)) continue;
     for (size_t j = i; j < i + size; ++j) out[j] = math::convert<To>(hwy::ConvertScalarTo<float>(in[j]));
   }
@@ -65,6 +72,7 @@ void round_integers(const From* in, To* out, size_t count) {
   alignas(kCacheLine) float chunk[kChunk];
   for (size_t i = 0; i < count; i += kChunk) {
     const size_t size = std::min(kChunk, count - i);
+    prefetch_next_chunk(in + i);  // The reads pause while a chunk is stored.
     if (size < kChunk || !quickly_to_floats(in + i, chunk)) {
       // For float16 the nearest float will do: integers that it rounds overflow anyway.
       for (size_t j = 0; j < size; ++j) {
@@ -96,7 +104,11 @@ void convert(const Stored<From>* __restrict in, To* __restrict out, size_t count
   } else if constexpr (kIsHalf<To>) {
     round_integers(in, out, count);
   } else {
-    for (size_t i = 0; i < count; ++i) out[i] = math::convert<To>(static_cast<From>(in[i]));
+    for (size_t first = 0; first < count; first += kChunk) {
+      prefetch_next_chunk(out + first);
+      const size_t end = std::min(count, first + kChunk);
+      for (size_t i = first; i < end; ++i) out[i] = math::convert<To>(static_cast<From>(in[i]));
+    }
   }
 }
 

@@ -125,22 +125,47 @@ LUX_INLINE void store(Vector<T> v, T* to, Used used = {}) {
   }
 }
 
+// A Xeon core reaches its memory bandwidth only with help: it prefetches no stores, and little of one stream.
+// The same help slows a Zen core down.
+LUX_INLINE bool on_intel() {
+#if HWY_ARCH_X86
+  return __builtin_cpu_is("intel");
+#else
+  return false;
+#endif
+}
+
+// For an array that is walked in order. Make it outside the loop, so that the compiler takes the test out
+// too.
+template <size_t Bytes = 1024>
+struct Prefetcher {
+  bool helps = on_intel();
+
+  LUX_INLINE void operator()(const void* at) const {
+    if (helps) __builtin_prefetch(static_cast<const char*>(at) + Bytes);
+  }
+};
+
 // Stores value(index, used) for each vector of `count` elements.
 template <class T, class Value>
 LUX_INLINE void generate(T* out, size_t count, const Value& value) {
+  const Prefetcher prefetch_ahead;
   size_t done = 0;
   if constexpr (std::is_same_v<T, hwy::bfloat16_t>) {
     const Tag<uint16_t> halves;
     const hn::Repartition<T, Tag<T>> tag;
     for (; done + 2 * kLanes<T> <= count; done += 2 * kLanes<T>) {
+      prefetch_ahead(out + done);
       const auto even = hn::ShiftRight<16>(round_to_bfloat16(value(done, Alternate<false>{})));
       const auto odd = round_to_bfloat16(value(done, Alternate<true>{}));
       hn::StoreU(hn::BitCast(tag, hn::OddEven(hn::BitCast(halves, odd), hn::BitCast(halves, even))), tag,
                  out + done);
     }
   }
-  for_vectors<T>(count - done, [&](size_t i, auto used)
-                                   LUX_INLINE_LAMBDA { store(value(done + i, used), out + done + i, used); });
+  for_vectors<T>(count - done, [&](size_t i, auto used) LUX_INLINE_LAMBDA {
+    prefetch_ahead(out + done + i);
+    store(value(done + i, used), out + done + i, used);
+  });
 }
 
 // Converts between T and Wide<T>, in either direction.

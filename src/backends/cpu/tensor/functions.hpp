@@ -67,6 +67,10 @@ LUX_INLINE Floats log_of_normal(Floats x, Floats scale) {
 }  // namespace detail
 
 LUX_INLINE Floats exp(Floats x) {
+  if (!kAvx512 && HWY_LIKELY(hn::AllTrue(Tag<float>{}, hn::Abs(x) < splat(87.0F)))) {
+    const detail::Exponential usual(x);
+    return usual.significand() * detail::power_of_two(usual.shifted);
+  }
   const detail::Exponential e(at_most(at_least(x, splat(-104.0F)), splat(89.0F)));
   if constexpr (kAvx512) {
     return hn::MulByFloorPow2(e.significand(), e.n);  // one instruction here, and many elsewhere
@@ -83,6 +87,18 @@ LUX_INLINE Floats exp(Floats x) {
 LUX_INLINE Floats normal_exp(Floats x) {
   const detail::Exponential e(at_least(x, splat(-88.0F)));
   return e.significand() * detail::power_of_two(e.shifted);
+}
+
+// Correctly rounded. With AVX-512, refining the 14-bit estimate is faster than Intel's divider; a test checks
+// every significand.
+LUX_INLINE Floats square_root(Floats x) {
+  if (!kAvx512 || !on_intel()) return hn::Sqrt(x);
+  if (!hn::AllTrue(Tag<float>{}, hn::And(x >= splat(0x1p-100F), x < splat(kInfinity)))) return hn::Sqrt(x);
+  const Floats estimate = hn::ApproximateReciprocalSqrt(x), half = splat(0.5F);
+  const Floats rough = x * estimate, rough_slope = estimate * half,
+               error = hn::NegMulAdd(rough, rough_slope, half);
+  const Floats root = hn::MulAdd(rough, error, rough), slope = hn::MulAdd(rough_slope, error, rough_slope);
+  return hn::MulAdd(hn::NegMulAdd(root, root, x), slope, root);
 }
 
 LUX_INLINE Floats log(Floats x) {

@@ -104,13 +104,18 @@ LUX_INLINE void multiply_tiles(const TileProduct<B>& product, size_t rows, size_
 // One row of the product, whose depth is Depth. The factors stay in registers while the rows of b stream by.
 template <size_t Depth, class B>
 void multiply_one_row(const TileProduct<B> product, size_t columns) {
+  // A narrow b is likely to be in the cache.
+  const Prefetcher<512> prefetch_ahead{on_intel() && columns * sizeof(B) >= 4096};
   Vector<B> factors[Depth];
   for (size_t p = 0; p < Depth; ++p) factors[p] = splat(product.a.data[p]);
   for_vectors<B>(columns, [&](size_t i, auto used) LUX_INLINE_LAMBDA {
     Vector<B> sum = hn::Zero(Tag<B>{});
     LUX_UNROLL
-    for (size_t p = 0; p < Depth; ++p)
-      sum = hn::MulAdd(factors[p], load(product.b.from(p, i).data, used), sum);
+    for (size_t p = 0; p < Depth; ++p) {
+      const B* at = product.b.from(p, i).data;
+      prefetch_ahead(at);
+      sum = hn::MulAdd(factors[p], load(at, used), sum);
+    }
     store(product.accumulate ? sum + load(product.c.data + i, used) : sum, product.c.data + i, used);
   });
 }

@@ -12,13 +12,15 @@ namespace lux::cpu::LUX_LEVEL {
 namespace {
 
 constexpr size_t kWays = 8;  // vectors that are folded side by side
+constexpr size_t kPage = 4096;
 
 template <LuxReduction Op, class T>
 struct Folder {
   using V = Vector<T>;
   using Limits = std::numeric_limits<Wide<T>>;
   static constexpr bool kFloats = Limits::has_infinity;
-  static constexpr size_t kRowGroup = 16 * kWays * kLanes<T>, kColumnGroup = 8 * kWays;
+  static constexpr size_t kStreams = kWays / 2, kRowGroup = kStreams * kPage / sizeof(T),
+                          kColumnGroup = 8 * kWays;
 
   static LUX_INLINE V identity() {
     if (Op == LUX_REDUCE_MAX) return splat(kFloats ? -Limits::infinity() : Limits::min());
@@ -57,13 +59,22 @@ struct Folder {
 
   static LUX_INLINE V term_at(const T* in, auto used) { return padded(load(in, used), used, identity()); }
 
-  // Folds `count` adjacent elements, a multiple of kWays vectors, into one vector.
+  // Folds `count` adjacent elements, a multiple of kWays vectors, into one vector. On Intel a whole group is
+  // read as several streams, a page apart, which the hardware prefetches side by side.
   [[gnu::noinline]] static V long_run(const T* in, size_t count) {
+    constexpr size_t kPair = 2 * kLanes<T>, kStepsInARow = 16;
+    const bool whole = count == kRowGroup && on_intel();
+    const size_t gap = whole ? kRowGroup / kStreams : kPair, step = whole ? kPair : kStreams * kPair;
     const auto term = [&](size_t i, auto used) LUX_INLINE_LAMBDA { return load(in + i, used); };
     V total = identity();
-    for (size_t i = 0; i < count; i += kWays * kLanes<T>) {
-      total =
-          join(total, tree<kWays>([&](auto way) LUX_INLINE_LAMBDA { return in_any_order<T, way>(i, term); }));
+    for (size_t left = count / (kStreams * kPair); left > 0;) {
+      V part = identity();
+      for (size_t steps = std::min(left, kStepsInARow); steps > 0; --steps, --left, in += step) {
+        part = join(part, tree<kWays>([&](auto way) LUX_INLINE_LAMBDA {
+                      return in_any_order<T, way % 2>(way / 2 * gap, term);
+                    }));
+      }
+      total = join(total, part);
     }
     return total;
   }
@@ -102,10 +113,14 @@ struct Folder {
   // Folds each of `width` columns over `count` rows, a few rows at a time so that memory is read in order.
   [[gnu::noinline]] static void columns(const T* in, size_t count, size_t stride, size_t width,
                                         Wide<T>* out) {
+    const Prefetcher<512> prefetch_ahead;
     for (size_t row = 0; row < count; row += kWays, in += kWays * stride) {
       const size_t height = std::min(kWays, count - row);
       for_vectors<T>(width, [&](size_t i, auto used) LUX_INLINE_LAMBDA {
-        const auto term = [&](size_t way) LUX_INLINE_LAMBDA { return load(in + way * stride + i, used); };
+        const auto term = [&](size_t way) LUX_INLINE_LAMBDA {
+          prefetch_ahead(in + way * stride + i);
+          return load(in + way * stride + i, used);
+        };
         V total = height == kWays ? tree<kWays>(term) : term(0);
         LUX_NO_UNROLL
         for (size_t way = 1; way < height % kWays; ++way) total = join(total, term(way));

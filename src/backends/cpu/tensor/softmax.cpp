@@ -76,6 +76,11 @@ template <bool Logarithm, class T>
 void softmax_columns(const T* in, T* out, size_t length, size_t stride, size_t width, float* powers) {
   constexpr size_t kRows = 8;
   alignas(kCacheLine) float tops[kStrip], sums[kStrip], excesses[kStrip];
+  // A strip's rows are too short for the hardware to prefetch.
+  const auto read = [&](size_t row, size_t i, auto used) LUX_INLINE_LAMBDA {
+    __builtin_prefetch(in + (row + kRows) * stride + i, 0, 2);
+    return load(in + row * stride + i, used);
+  };
   const auto for_blocks = [&](const auto& body) LUX_INLINE_LAMBDA {
     for (size_t row = 0; row < length; row += kRows) {
       const size_t end = std::min(length, row + kRows);
@@ -84,14 +89,14 @@ void softmax_columns(const T* in, T* out, size_t length, size_t stride, size_t w
   };
   for_blocks([&](size_t i, size_t row, size_t end, auto used) LUX_INLINE_LAMBDA {
     Floats top = row == 0 ? splat(-kInfinity) : load(tops + i);
-    for (; row < end; ++row) top = hn::Max(top, load(in + row * stride + i, used));
+    for (; row < end; ++row) top = hn::Max(top, read(row, i, used));
     store(top, tops + i);
   });
   for_blocks([&](size_t i, size_t first, size_t end, auto used) LUX_INLINE_LAMBDA {
     const Floats top = load(tops + i), zero = splat(0.0F);
     Floats block = zero;
     for (size_t row = first; row < end; ++row) {
-      const Floats power = normal_exp(load(in + row * stride + i, used) - top);
+      const Floats power = normal_exp(read(row, i, used) - top);
       if (!Logarithm) store(power, powers + row * width + i, used);
       block = block + power;
     }
@@ -106,7 +111,8 @@ void softmax_columns(const T* in, T* out, size_t length, size_t stride, size_t w
     const Floats top = load(tops + i), factor = load(sums + i);
     for (; row < end; ++row) {
       const size_t at = row * stride + i;
-      store(Logarithm ? load(in + at, used) - top - factor : load(powers + row * width + i, used) * factor,
+      __builtin_prefetch(out + at + kRows * stride, 0, 2);
+      store(Logarithm ? read(row, i, used) - top - factor : load(powers + row * width + i, used) * factor,
             out + at, used);
     }
   });

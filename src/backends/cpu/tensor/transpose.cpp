@@ -78,7 +78,14 @@ void transpose_tile(const T* in, T* out, const Tile& tile) {
       store(load(line + i, used), copy + row * kTile + i);
     });
   }
+  // Lines that share a cache set would be gone before their turn.
+  const bool conflicts = columns > 1 && (tile.to[1] - tile.to[0]) * sizeof(T) % 1024 == 0;
+  const Prefetcher<kTile * sizeof(T)> prefetch_tile_below{on_intel() && !conflicts};
   for (size_t column = 0; column < columns; column += kPiece) {
+    for (size_t i = column; prefetch_tile_below.helps && i < std::min(columns, column + kPiece); ++i) {
+      for (size_t row = 0; row < rows; row += kCacheLine / sizeof(T))
+        prefetch_tile_below(out + tile.to[i] + row);
+    }
     for_vectors<T>(rows, [&](size_t row, auto used) LUX_INLINE_LAMBDA {
       const Tag<T> tag;
       std::array<Vector<T>, kPiece> v;

@@ -24,7 +24,7 @@ LUX_INLINE V apply(V x) {
   } else if constexpr (Op == LUX_UNARY_LOG) {
     return log(x);
   } else if constexpr (Op == LUX_UNARY_SQRT) {
-    return hn::Sqrt(x);
+    return square_root(x);
   } else if constexpr (Op == LUX_UNARY_TANH) {
     return tanh(x);
   } else if constexpr (Op == LUX_UNARY_SIGMOID) {
