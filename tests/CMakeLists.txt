@@ -1,4 +1,5 @@
-add_library(lux_test_support STATIC support/bytes.cpp support/main.cpp support/target.cpp support/vectors.cpp)
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(lux_test_support STATIC ${sources})
 target_include_directories(lux_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(lux_test_support PUBLIC dev::gtest nlohmann_json::nlohmann_json luxgpu_core)
 

@@ -1,7 +1,7 @@
 // The options, info, selftest and bench.
 #include <nlohmann/json.hpp>
 
-#include "cli/process.hpp"
+#include "support/process.hpp"
 
 namespace lux::test {
 namespace {

@@ -1,7 +1,7 @@
 // Transactions for the tests. Everything here is hex, with no 0x unless it is a whole line.
 #pragma once
 
-#include "cli/process.hpp"
+#include "support/process.hpp"
 
 namespace lux::test {
 

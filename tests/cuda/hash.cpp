@@ -8,8 +8,7 @@ namespace lux::test {
 namespace {
 
 class CudaHashes : public OnTarget {};
-INSTANTIATE_TEST_SUITE_P(On, CudaHashes, testing::Values(Target{"cuda", LUX_BACKEND_CUDA, LUX_CPU_AVX512}),
-                         testing::PrintToStringParamName());
+LUX_ON_CUDA(CudaHashes);
 
 Bytes hash_on_host(LuxGPU* gpu, LuxHash hash, const Bytes& data, size_t count) {
   Bytes digests(count * LUX_HASH_BYTES);

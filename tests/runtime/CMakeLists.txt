@@ -1,5 +1,5 @@
 # What only a new process shows: the environment, plugin loading, fork, exit and other processors.
-lux_test(runtime plugins.cpp processes.cpp ../cli/process.cpp)
+lux_test(runtime plugins.cpp processes.cpp)
 
 add_executable(runtime_probe probe.c)
 set_target_properties(runtime_probe PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)

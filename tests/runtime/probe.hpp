@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "cli/process.hpp"
+#include "support/process.hpp"
 
 namespace lux::test {
 

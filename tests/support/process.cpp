@@ -1,4 +1,4 @@
-#include "cli/process.hpp"
+#include "support/process.hpp"
 
 #include <spawn.h>
 #include <sys/socket.h>
