@@ -95,6 +95,9 @@ TEST_P(Ecrecover, ManyThreadsShareOneContext) {
 
 // As musl gives its threads.
 TEST_P(Ecrecover, AStackOf128KiBIsEnough) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "the sanitizer's frames are larger";
+#endif
   const Inputs inputs = mixed_inputs(1000);
   const Recovered expected = reference(inputs, 0);
   std::function<void()> body = [&] { expect_results(inputs, 0, expected); };
