@@ -33,7 +33,7 @@ LEVELS = {
 }
 
 ROW_SECONDS = 0.2
-SHORTEST_SAMPLE = 1e-3
+SHORTEST_SAMPLE = 1e-2
 
 
 def load_torch(level: str, threads: int) -> ModuleType:

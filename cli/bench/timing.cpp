@@ -10,7 +10,7 @@ namespace {
 
 constexpr double kRowSeconds = 0.2;
 constexpr double kShortestSample =
-    5e-4;  // so that the clock, and the caches that a check cools, do not count
+    1e-2;  // so that the clock, and the caches that a check cools, do not count
 constexpr size_t kFewestSamples = 3;
 
 double sample(const Workload& workload, size_t repeats) {
