@@ -18,7 +18,7 @@ namespace lux::cpu {
 namespace {
 
 constexpr size_t kCacheLine = 64;
-constexpr size_t kHugePage = size_t{2} << 20;
+constexpr size_t kPage = 4096, kHugePage = size_t{2} << 20;
 constexpr size_t kSmallestCached = size_t{64} << 10;  // malloc keeps smaller blocks well enough
 constexpr size_t kMostCachedBlocks = 256;
 constexpr uint64_t kUnset = UINT64_MAX;
@@ -86,7 +86,10 @@ class Cache {
 void* fresh_block(size_t size) {
   const bool huge = size >= 2 * kHugePage;
   void* data = nullptr;
-  if (posix_memalign(&data, huge ? kHugePage : kCacheLine, size) != 0) return nullptr;
+  // A load waits for an earlier store to the same place in another page. That cannot happen between an
+  // operand and a result that both start on a page.
+  const size_t alignment = huge ? kHugePage : size >= kSmallestCached ? kPage : kCacheLine;
+  if (posix_memalign(&data, alignment, size) != 0) return nullptr;
 #ifdef MADV_HUGEPAGE
   if (huge) madvise(data, size, MADV_HUGEPAGE);
 #endif

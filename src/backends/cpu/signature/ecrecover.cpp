@@ -127,7 +127,7 @@ void ecrecover(LuxQueue*, LuxBuffer signatures, size_t count, uint32_t flags, Lu
 
 // As measured on the host of docs/performance.md.
 double ecrecover_seconds(LuxQueue*, size_t count) {
-  constexpr double kItem = kWideLanes == 8 ? 9e-6 : kWideLanes == 4 ? 25e-6 : 42e-6, kWakeUp = 100e-6;
+  constexpr double kItem = kWideLanes == 8 ? 9e-6 : kWideLanes == 4 ? 25e-6 : 42e-6, kWakeUp = 250e-6;
   const size_t per_thread = round_up(divide_up(count, thread_count()), 2 * kWideLanes);
   return per_thread >= count ? kItem * static_cast<double>(count)
                              : kWakeUp + kItem * static_cast<double>(per_thread);

@@ -108,16 +108,28 @@ void multiply_one_row(const TileProduct<B> product, size_t columns) {
   const Prefetcher<512> prefetch_ahead{on_intel() && columns * sizeof(B) >= 4096};
   Vector<B> factors[Depth];
   for (size_t p = 0; p < Depth; ++p) factors[p] = splat(product.a.data[p]);
-  for_vectors<B>(columns, [&](size_t i, auto used) LUX_INLINE_LAMBDA {
-    Vector<B> sum = hn::Zero(Tag<B>{});
+  const auto update = [&]<size_t Vectors>(size_t i, auto used) LUX_INLINE_LAMBDA {
+    Vector<B> sums[Vectors];
+    std::fill_n(sums, Vectors, hn::Zero(Tag<B>{}));
     LUX_UNROLL
-    for (size_t p = 0; p < Depth; ++p) {
-      const B* at = product.b.from(p, i).data;
-      prefetch_ahead(at);
-      sum = hn::MulAdd(factors[p], load(at, used), sum);
+    for (size_t step = 0; step < Depth * Vectors; ++step) {
+      const size_t p = step / Vectors, j = step % Vectors;
+      const B* at = product.b.from(p, i + j * kLanes<B>).data;
+      if (j * kLanes<B> * sizeof(B) % kCacheLine == 0) prefetch_ahead(at);
+      sums[j] = hn::MulAdd(factors[p], load(at, used), sums[j]);
     }
-    store(product.accumulate ? sum + load(product.c.data + i, used) : sum, product.c.data + i, used);
-  });
+    LUX_UNROLL
+    for (size_t j = 0; j < Vectors; ++j) {
+      Wide<B>* at = product.c.data + i + j * kLanes<B>;
+      store(product.accumulate ? sums[j] + load(at, used) : sums[j], at, used);
+    }
+  };
+  // The rows of b may share a cache set, so each line is used up at once.
+  constexpr size_t kVectors = 4, kStep = kVectors * kLanes<B>;
+  size_t done = 0;
+  for (; done + kStep <= columns; done += kStep) update.template operator()<kVectors>(done, Whole{});
+  for_vectors<B>(columns - done, [&](size_t i, auto used)
+                                     LUX_INLINE_LAMBDA { update.template operator()<1>(done + i, used); });
 }
 
 // The products of Rows adjacent rows of `a` with the vector `b`.
