@@ -26,10 +26,11 @@ all:
 install: all
 	cmake --install build
 
-demo: HAS_GPU = $(shell nvidia-smi -L 2>/dev/null | grep -m1 ^GPU)
+demo: GPUS = $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | tr -d . | \
+                     awk '$$1 + 0 >= 80 { print $$1 "-real" }' | sort -u)
 demo:
-	@$(if $(HAS_GPU),,echo "No NVIDIA GPU was found, so the demo is built for the CPU alone.")
-	$(call build,demo,-DLUX_CUDA=$(if $(HAS_GPU),AUTO,OFF))
+	@$(if $(GPUS),,echo "No NVIDIA GPU of compute capability 8.0 or later was found, so the demo uses the CPU alone.")
+	$(call build,demo,-DLUX_CUDA=$(if $(GPUS),AUTO,OFF) $(call option,LUX_CUDA_ARCHITECTURES,$(GPUS)))
 	@examples/demo.sh build/demo/bin/luxgpu
 
 # Builds the tests without running them.
