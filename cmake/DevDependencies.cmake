@@ -14,6 +14,7 @@ endfunction()
 
 lux_dev_library(dev::gtest libgtest.so.1.14.0)
 lux_dev_library(dev::secp256k1 libsecp256k1.so.6)
+lux_dev_library(dev::blst libblst.so)
 lux_dev_library(dev::crypto libcrypto.so.3)
 
 # The library has no call that gives its version.

@@ -5,6 +5,7 @@ dependencies:
   - clang-format=22.1.0
   - clang-tools=22.1.0
   - gtest=1.14.0
+  - libblst=0.3.16
   - libsecp256k1=0.7.1
   - libvulkan-loader=1.4.357.0
   - mesa-lavapipe=26.2.3

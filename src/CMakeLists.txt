@@ -1,7 +1,9 @@
 include(CpuLevels)
 
 lux_family_sources(level_sources backends/cpu level)
-set_source_files_properties(backends/cpu/signature/ecrecover.cpp PROPERTIES COMPILE_OPTIONS "${lux_limb_flags}")
+set(limb_sources ${level_sources})
+list(FILTER limb_sources INCLUDE REGEX "/backends/cpu/(signature|curve|msm|polynomial|poseidon)/")
+set_source_files_properties(${limb_sources} PROPERTIES COMPILE_OPTIONS "${lux_limb_flags}")
 set(objects)
 foreach(level IN LISTS lux_levels)
   lux_level_objects(level_objects lux_cpu_${level} ${level} "_ZN3lux3cpu?${level}5tableE" ${level_sources})

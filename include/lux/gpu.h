@@ -278,6 +278,59 @@ LUX_API LuxError lux_gpu_ecrecover_batch(LuxGPU* gpu, const LuxEcrecoverInput* s
                                          LuxEcrecoverOutput* addresses, size_t num_signatures);
 
 /** @}
+ * @name Curves
+ * Coordinates are little-endian and in Montgomery form, with R = 2^256, or 2^384 for BLS12-381; an Fp2
+ * element is c0, then c1. An affine point is x, y, an infinity flag and 7 ignored bytes; a Jacobian one is X,
+ * Y, Z. A non-zero flag, affine (0, 0) and Z = 0 are infinity. Results have Z = 1, or are all zero for
+ * infinity.
+ *
+ * A scalar is 32 little-endian bytes, and counts mod the group's order. A coordinate that is not below p, or
+ * a point off the curve, makes the call invalid, and the message gives its index. These calls do not check
+ * the subgroup, and their time depends on their data. lux/gpu/zk.h has the general forms.
+ * @{ */
+
+/** The sum of scalars[i] points[i] in G1: affine in, one Jacobian point out. For Ed25519 the points and the
+    result are 32-byte RFC 8032 encodings, and a scalar is used as the integer that it is. */
+LUX_API LuxError lux_msm(LuxGPU* gpu, const void* scalars, const void* points, void* result, size_t count,
+                         LuxCurve curve);
+/** out[i] = a[i] + b[i]: Jacobian points of 144 bytes, or 288 in G2. */
+LUX_API LuxError lux_bls12_381_add(LuxGPU* gpu, const void* a, const void* b, void* out, size_t count,
+                                   bool is_g2);
+/** out[i] = scalars[i] points[i]: Jacobian points of 144 bytes, or 288 in G2. */
+LUX_API LuxError lux_bls12_381_mul(LuxGPU* gpu, const void* points, const void* scalars, void* out,
+                                   size_t count, bool is_g2);
+/** out[i] = a[i] + b[i]: Jacobian points of 96 bytes, or 192 in G2. */
+LUX_API LuxError lux_bn254_add(LuxGPU* gpu, const void* a, const void* b, void* out, size_t count,
+                               bool is_g2);
+/** out[i] = scalars[i] points[i]: Jacobian points of 96 bytes, or 192 in G2. */
+LUX_API LuxError lux_bn254_mul(LuxGPU* gpu, const void* points, const void* scalars, void* out, size_t count,
+                               bool is_g2);
+
+/** @}
+ * @name Poseidon2
+ * H(a, b) is gnark-crypto's default compression over the BN254 scalar field: width 2, 6 full and 50 partial
+ * rounds. Inputs count mod r, and outputs are below r.
+ * @{ */
+
+/** Hashes `rate` elements of 4 words to one, `num_hashes` times: H(x0, 0) at rate 1, and otherwise
+    H(...H(H(x0, x1), x2)..., x_last). Rate 0 is invalid. */
+LUX_API LuxError lux_poseidon2_hash(LuxGPU* gpu, const uint64_t* inputs, uint64_t* outputs, size_t rate,
+                                    size_t num_hashes);
+/** out[i] = H(left[i], right[i]). */
+LUX_API LuxError lux_gpu_poseidon2(LuxGPU* gpu, LuxFr256* out, const LuxFr256* left, const LuxFr256* right,
+                                   size_t n);
+/** The root over `n` leaves, at least one, padded with zeros to a power of two. One leaf is its own root. A
+   root binds neither the number of leaves nor the depth. */
+LUX_API LuxError lux_gpu_merkle_root(LuxGPU* gpu, LuxFr256* out, const LuxFr256* leaves, size_t n);
+/** out[i] = H(H(values[i], blindings[i]), salts[i]). A value that is not below r is invalid, since it would
+   open to two amounts. */
+LUX_API LuxError lux_gpu_commitment(LuxGPU* gpu, LuxFr256* out, const LuxFr256* values,
+                                    const LuxFr256* blindings, const LuxFr256* salts, size_t n);
+/** out[i] = H(H(keys[i], commitments[i]), indices[i]). */
+LUX_API LuxError lux_gpu_nullifier(LuxGPU* gpu, LuxFr256* out, const LuxFr256* keys,
+                                   const LuxFr256* commitments, const LuxFr256* indices, size_t n);
+
+/** @}
  * @name Streams and events
  * Each belongs to the device that its context had when it was made. On the CPU, work is done when its call
  * returns, and an event holds the time at which it was recorded.

@@ -30,6 +30,10 @@ constexpr bool has_family(const LuxBackendPlugin& plugin, LuxOperation operation
     case LUX_OP_BLAKE3:
     case LUX_OP_SHA256: return plugin.hash != nullptr;
     case LUX_OP_ECRECOVER: return plugin.signature != nullptr;
+    case LUX_OP_CURVE: return plugin.curve != nullptr;
+    case LUX_OP_MSM: return plugin.msm != nullptr;
+    case LUX_OP_POLYNOMIAL: return plugin.polynomial != nullptr;
+    case LUX_OP_POSEIDON: return plugin.poseidon != nullptr;
   }
   return false;
 }
@@ -37,8 +41,14 @@ constexpr bool has_family(const LuxBackendPlugin& plugin, LuxOperation operation
 }  // namespace lux
 
 // The family tables of a LuxBackendPlugin. The build sets each macro to the table's address or to nullptr.
-#define LUX_FAMILY_TABLES LUX_TENSOR_TABLE, LUX_HASH_TABLE, LUX_SIGNATURE_TABLE
-#define LUX_DECLARE_FAMILY_TABLES       \
-  extern const LuxTensorOps tensor_ops; \
-  extern const LuxHashOps hash_ops;     \
-  extern const LuxSignatureOps signature_ops
+#define LUX_FAMILY_TABLES                                                                \
+  LUX_TENSOR_TABLE, LUX_HASH_TABLE, LUX_SIGNATURE_TABLE, LUX_CURVE_TABLE, LUX_MSM_TABLE, \
+      LUX_POLYNOMIAL_TABLE, LUX_POSEIDON_TABLE
+#define LUX_DECLARE_FAMILY_TABLES               \
+  extern const LuxTensorOps tensor_ops;         \
+  extern const LuxHashOps hash_ops;             \
+  extern const LuxSignatureOps signature_ops;   \
+  extern const LuxCurveOps curve_ops;           \
+  extern const LuxMsmOps msm_ops;               \
+  extern const LuxPolynomialOps polynomial_ops; \
+  extern const LuxPoseidonOps poseidon_ops

@@ -87,10 +87,12 @@ struct Flow {
     return stored<Table>()[at];
   }
 
-  // Function(args...), for a function too large to repeat at each use. On a GPU a call's register moves would
-  // take the multiplier's time, so there the compiler chooses.
+  // Function(args...), for a function too large to repeat at each use. On a GPU a call's register moves take
+  // the multiplier's time, so there the compiler chooses, unless the source defines LUX_SMALL_CODE first.
   template <auto Function, class... Args>
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) && defined(LUX_SMALL_CODE)
+  static __device__ __noinline__ auto call(Args... args) {
+#elif defined(__CUDA_ARCH__)
   static __device__ auto call(Args... args) {
 #else
   static LUX_OUTLINE auto call(const Args&... args) {

@@ -14,6 +14,13 @@
 #define LUX_INLINE_LAMBDA __attribute__((always_inline))  // after a lambda's parameters
 #endif
 #define LUX_INLINE LUX_HOST_DEVICE inline LUX_INLINE_LAMBDA
+// For a formula of some size. A GPU needs it inlined to keep its operands in registers; on the host that
+// would only slow the compiler.
+#ifdef __CUDA_ARCH__
+#define LUX_FORMULA LUX_INLINE
+#else
+#define LUX_FORMULA LUX_HOST_DEVICE inline
+#endif
 #define LUX_OUTLINE LUX_HOST_DEVICE __attribute__((noinline))
 
 // Before a loop with a short, constant trip count, whose index must become a constant.

@@ -11,7 +11,11 @@
 #ifndef LUX_GPU_BACKEND_PLUGIN_H
 #define LUX_GPU_BACKEND_PLUGIN_H
 
+#include <lux/gpu/plugin/curve.h>
 #include <lux/gpu/plugin/hash.h>
+#include <lux/gpu/plugin/msm.h>
+#include <lux/gpu/plugin/polynomial.h>
+#include <lux/gpu/plugin/poseidon.h>
 #include <lux/gpu/plugin/runtime.h>
 #include <lux/gpu/plugin/signature.h>
 #include <lux/gpu/plugin/tensor.h>
@@ -41,6 +45,10 @@ typedef enum LuxOperation LUX_ENUM_BASE {
   LUX_OP_BLAKE3 = 2,
   LUX_OP_SHA256 = 3,
   LUX_OP_ECRECOVER = 4,
+  LUX_OP_CURVE = 5,
+  LUX_OP_MSM = 6,
+  LUX_OP_POLYNOMIAL = 7,
+  LUX_OP_POSEIDON = 8,
 } LuxOperation;
 
 /** A backend. The table of a family that it lacks is NULL. */
@@ -54,6 +62,10 @@ typedef struct LuxBackendPlugin {
   const LuxTensorOps* tensor;
   const LuxHashOps* hash;
   const LuxSignatureOps* signature;
+  const LuxCurveOps* curve;
+  const LuxMsmOps* msm;
+  const LuxPolynomialOps* polynomial;
+  const LuxPoseidonOps* poseidon;
 } LuxBackendPlugin;
 
 /** Gives the backend's table, and touches no device. `host` lives as long as the process. */

@@ -6,9 +6,7 @@
 
 namespace lux::math {
 
-inline constexpr Constant kOne = 1;
-
-// Never infinity.
+// Never infinity, unless a function says so.
 template <class F>
 struct Affine {
   F x, y;

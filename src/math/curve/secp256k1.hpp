@@ -14,6 +14,8 @@ struct Secp256k1 {
         Constant::hex("fffffffffffffffffffffffffffffffebaaedce6af48a03bbfd25e8cd0364141");
   };
 
+  static constexpr size_t kDegree = 1;
+  static constexpr bool kPrimeOrder = true;
   static constexpr Constant kB = 7;
   static constexpr Constant kGeneratorX =
       Constant::hex("79be667ef9dcbbac55a06295ce870b07029bfcdb2dce28d959f2815b16f81798");

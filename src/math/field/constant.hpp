@@ -108,6 +108,8 @@ class Constant {
   std::array<uint32_t, kWords> words_;
 };
 
+inline constexpr Constant kZero = 0, kOne = 1;
+
 // 1 / odd mod 2^64, by Newton's iteration.
 constexpr uint64_t inverse_mod_word(const Constant& odd) {
   const uint64_t low = odd.digits<1>(64)[0];

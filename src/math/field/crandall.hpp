@@ -69,13 +69,7 @@ struct CrandallField {
     return CrandallField{zero_limbs<Limb, kLimbs>()} - a;
   }
 
-  friend LUX_INLINE CrandallField half(const CrandallField& a) {
-    Integer even = a.limbs;
-    const Limb carry = add(even, masked(low_bit_mask(a.limbs[0]), modulus()));
-    auto wide = part<kLimbs + 1>(even);
-    wide[kLimbs] = carry;
-    return {shifted<1, kLimbs>(wide)};
-  }
+  friend LUX_INLINE CrandallField half(const CrandallField& a) { return {half_mod(a.limbs, modulus())}; }
 
   friend LUX_INLINE CrandallField operator*(const CrandallField& a, const CrandallField& b) {
     return {Flow<Limb>::template call<reduced_product>(a.limbs, b.limbs)};

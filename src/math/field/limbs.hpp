@@ -104,4 +104,13 @@ LUX_INLINE Limbs<Limb, Count> shifted(const Limbs<Limb, N>& a) {
   return regroup<kLimbBits<Limb>, kLimbBits<Limb>, Count, Shift>(a);
 }
 
+// a / 2, or for an odd `a` (a + modulus) / 2.
+template <class Limb, size_t N>
+LUX_INLINE Limbs<Limb, N> half_mod(Limbs<Limb, N> a, const Limbs<Limb, N>& modulus) {
+  const Limb carry = add(a, masked(low_bit_mask(a[0]), modulus));
+  auto wide = part<N + 1>(a);
+  wide[N] = carry;
+  return shifted<1, N>(wide);
+}
+
 }  // namespace lux::math

@@ -1,72 +1,187 @@
-// Products and inverses mod any odd prime, in Montgomery form and full limbs.
+// The Field for any odd prime, in Montgomery form and full limbs.
 #pragma once
 
 #include "math/field/divsteps.hpp"
+#include "math/field/montgomery_sum.hpp"
 #include "math/field/power.hpp"
-#include "math/field/product.hpp"
 
 namespace lux::math {
 
-// The limbs hold value R mod the modulus, and are below it. R is 2 to the modulus's bits, rounded up to 64.
+// R is 2 to the modulus's bits, rounded up to 64.
+template <class Prime>
+struct MontgomeryPrime {
+  static constexpr size_t kBits = 64 * limbs_for(Prime::kModulus.bit_length(), 64);
+  static constexpr uint64_t kNegativeInverse = 0 - inverse_mod_word(Prime::kModulus);
+  // How often the modulus fits in R.
+  static constexpr uint64_t kRoom =
+      (Constant::power_of_two(kBits) / Prime::kModulus).template digits<1>(64)[0];
+
+  template <const Constant& Value>
+  struct Form {
+    static constexpr Constant kValue = (Value << kBits) % Prime::kModulus;
+  };
+  static constexpr Constant kRSquared = Constant::power_of_two(2 * kBits) % Prime::kModulus;
+
+  template <size_t Shift>
+  struct Multiple {
+    static constexpr Constant kValue = Prime::kModulus << Shift;
+  };
+};
+
+// The limbs hold value R mod the modulus, and are below it: the bytes of a coordinate in the C API.
 template <class PrimeT, class LimbT>
 struct MontgomeryField {
   using Prime = PrimeT;
   using Limb = LimbT;
-  static constexpr size_t kBits = 64 * limbs_for(Prime::kModulus.bit_length(), 64);
-  static constexpr size_t kLimbs = kBits / kLimbBits<Limb>;
+  static constexpr size_t kBits = MontgomeryPrime<Prime>::kBits, kLimbs = kBits / kLimbBits<Limb>;
   using Integer = Limbs<Limb, kLimbs>;
 
   Integer limbs;
 
   // Any integer that fits the limbs.
   static LUX_INLINE MontgomeryField from_integer(const Integer& value) {
-    return {times(value, {limbs_of<Limb, kLimbs, kRSquared>()})};
+    return {times(value, {limbs_of<Limb, kLimbs, Constants::kRSquared>()})};
   }
 
-  friend LUX_INLINE Integer to_integer(const MontgomeryField& a) { return reduce(part<2 * kLimbs>(a.limbs)); }
+  template <const Constant& Value>
+  static LUX_INLINE MontgomeryField constant() {
+    return {limbs_of<Limb, kLimbs, Constants::template Form<Value>::kValue>()};
+  }
+
+  static LUX_INLINE Integer modulus() { return limbs_of<Limb, kLimbs, Prime::kModulus>(); }
+
+  // Any integer, mod the modulus.
+  static LUX_INLINE Integer residue(Integer value) {
+    constexpr size_t kSteps = std::bit_width(Constants::kRoom);
+    unrolled<kSteps>([&](auto i) LUX_INLINE_LAMBDA {
+      Integer less = value;
+      const Limb borrow =
+          subtract(less, limbs_of<Limb, kLimbs, Constants::template Multiple<kSteps - 1 - i>::kValue>());
+      value = select(borrow, value, less);
+    });
+    return value;
+  }
+
+  // Below the modulus, even if the limbs are not.
+  friend LUX_INLINE Integer to_integer(const MontgomeryField& a) {
+    return Flow<Limb>::template call<reduced_limbs>(a.limbs);
+  }
 
   // value a, as an integer below the modulus, for any `value`. It saves converting there and back.
   static LUX_INLINE Integer times(const Integer& value, const MontgomeryField& a) {
-    return Flow<Limb>::template call<reduced_product>(value, a.limbs);
+    return Flow<Limb>::template call<reduced_product>(a.limbs, value);
   }
+
+  friend LUX_INLINE Limb is_zero(const MontgomeryField& a) { return is_zero(a.limbs); }
+
+  friend LUX_FORMULA MontgomeryField select(const Limb& mask, const MontgomeryField& if_set,
+                                            const MontgomeryField& if_clear) {
+    return {select(mask, if_set.limbs, if_clear.limbs)};
+  }
+
+  friend LUX_FORMULA MontgomeryField operator+(MontgomeryField a, const MontgomeryField& b) {
+    const Limb carry = add(a.limbs, b.limbs);
+    return {below_modulus(a.limbs, carry)};
+  }
+
+  friend LUX_FORMULA MontgomeryField operator-(MontgomeryField a, const MontgomeryField& b) {
+    const Limb borrow = subtract(a.limbs, b.limbs);
+    add(a.limbs, masked(borrow, modulus()));
+    return a;
+  }
+
+  friend LUX_FORMULA MontgomeryField operator-(const MontgomeryField& a) {
+    return MontgomeryField{zero_limbs<Limb, kLimbs>()} - a;
+  }
+
+  friend LUX_FORMULA MontgomeryField half(const MontgomeryField& a) { return {half_mod(a.limbs, modulus())}; }
 
   friend LUX_INLINE MontgomeryField operator*(const MontgomeryField& a, const MontgomeryField& b) {
-    return {times(a.limbs, b)};
+    return {times(b.limbs, a)};
   }
 
-  friend LUX_INLINE MontgomeryField square(const MontgomeryField& a) { return a * a; }
+  friend LUX_INLINE MontgomeryField square(const MontgomeryField& a) {
+    return {Flow<Limb>::template call<reduced_square>(a.limbs)};
+  }
+
+  // a b + c d, with one reduction where the limbs have room.
+  friend LUX_INLINE MontgomeryField sum_of_products(const MontgomeryField& a, const MontgomeryField& b,
+                                                    const MontgomeryField& c, const MontgomeryField& d) {
+    if constexpr (Constants::kRoom >= 3) {
+      return {Flow<Limb>::template call<reduced_products>(a.limbs, b.limbs, c.limbs, d.limbs)};
+    } else {
+      return a * b + c * d;
+    }
+  }
 
   // As inverse(), in whatever time the value takes.
-  friend LUX_INLINE MontgomeryField inverse_var(const MontgomeryField& a) {
+  friend LUX_FORMULA MontgomeryField inverse_var(const MontgomeryField& a) {
     if constexpr (std::unsigned_integral<Limb>) {
-      return from_integer(Divsteps<Prime, Limb>::inverse_var(to_integer(a)));
+      return from_integer(Flow<Limb>::template call<inverse_integer>(to_integer(a)));
     } else {
       return inverse(a);
     }
   }
 
  private:
-  static constexpr Constant kRSquared = Constant::power_of_two(2 * kBits) % Prime::kModulus;
-  static constexpr uint64_t kNegativeInverse = 0 - inverse_mod_word(Prime::kModulus);
+  using Constants = MontgomeryPrime<Prime>;
+
+  // For a value below twice the modulus, whose bit above the limbs is `carry`.
+  static LUX_INLINE Integer below_modulus(const Integer& value, const Limb& carry) {
+    Integer less = value;
+    const Limb borrow = subtract(less, modulus());
+    if constexpr (Constants::kRoom >= 2) {
+      return select(borrow, value, less);
+    } else {
+      return select(borrow & is_zero(carry), value, less);
+    }
+  }
+
+  // (start + the rows) / R, where add_rows(sum, i) adds those of limb i. With k rows to a limb, each of a
+  // factor below the modulus, k + 1 times the modulus must fit in R.
+  template <class AddRows>
+  static LUX_INLINE Integer divided(const Integer& start, const AddRows& add_rows) {
+    const Integer prime = modulus();
+    MontgomerySum<Limb, kLimbs> sum(start);
+    unrolled<kLimbs>([&](size_t i) LUX_INLINE_LAMBDA {
+      add_rows(sum, i);
+      sum.add_row(prime, wide_product(sum.lowest(), limb_of<Limb>(Constants::kNegativeInverse))[0]);
+      sum.shift();
+    });
+    return sum.total();
+  }
 
   // wide / R, for `wide` below the modulus times R.
   static LUX_INLINE Integer reduce(const Limbs<Limb, 2 * kLimbs>& wide) {
-    const Integer modulus = limbs_of<Limb, kLimbs, Prime::kModulus>();
-    Integer sum = part<kLimbs>(wide);
-    LUX_UNROLL
-    for (size_t i = 0; i < kLimbs; ++i) {
-      const Limb top = add_row(sum, modulus, wide_product(sum[0], limb_of<Limb>(kNegativeInverse))[0]);
-      sum = part<kLimbs, 1>(sum);
-      sum[kLimbs - 1] = top;
-    }
+    Integer sum = divided(part<kLimbs>(wide), [](auto&, size_t) LUX_INLINE_LAMBDA {});
     const Limb carry = add(sum, part<kLimbs, kLimbs>(wide));
-    Integer reduced = sum;
-    const Limb borrow = subtract(reduced, modulus);
-    return select(borrow & is_zero(carry), sum, reduced);
+    return below_modulus(sum, carry);
   }
 
+  static LUX_INLINE Integer reduced_limbs(const Integer& a) { return reduce(part<2 * kLimbs>(a)); }
+  static LUX_INLINE Integer reduced_square(const Integer& a) { return reduce(square(a)); }
+
+  // `a` is below the modulus.
   static LUX_INLINE Integer reduced_product(const Integer& a, const Integer& b) {
-    return reduce(product(a, b));
+    if constexpr (Constants::kRoom >= 2) {
+      const auto row = [&](auto& sum, size_t i) LUX_INLINE_LAMBDA { sum.add_row(a, b[i]); };
+      return below_modulus(divided(zero_limbs<Limb, kLimbs>(), row), limb_of<Limb>(0));
+    } else {
+      return reduce(product(a, b));
+    }
+  }
+
+  static LUX_INLINE Integer reduced_products(const Integer& a, const Integer& b, const Integer& c,
+                                             const Integer& d) {
+    const auto rows = [&](auto& sum, size_t i) LUX_INLINE_LAMBDA {
+      sum.add_row(a, b[i]);
+      sum.add_row(c, d[i]);
+    };
+    return below_modulus(divided(zero_limbs<Limb, kLimbs>(), rows), limb_of<Limb>(0));
+  }
+
+  static LUX_INLINE Integer inverse_integer(const Integer& a) {
+    return Divsteps<Prime, Limb>::inverse_var(a);
   }
 };
 

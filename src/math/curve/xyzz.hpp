@@ -1,0 +1,102 @@
+// Points in the coordinates that make a sum cheapest without an inversion. Every function is right in all
+// cases.
+#pragma once
+
+#include "math/curve/curve.hpp"
+
+namespace lux::math {
+
+// (x / zz, y / zzz), with zz^3 = zzz^2; infinity if zz is 0, as in zeroed memory.
+template <class F>
+struct Xyzz {
+  F x, y, zz, zzz;
+};
+
+template <class F>
+LUX_FORMULA Xyzz<F> select(const typename F::Limb& mask, const Xyzz<F>& if_set, const Xyzz<F>& if_clear) {
+  return {select(mask, if_set.x, if_clear.x), select(mask, if_set.y, if_clear.y),
+          select(mask, if_set.zz, if_clear.zz), select(mask, if_set.zzz, if_clear.zzz)};
+}
+
+// `p` may be infinity.
+template <class F>
+LUX_FORMULA Xyzz<F> to_xyzz(const Affine<F>& p) {
+  const F z = select(is_infinity(p), F::template constant<kZero>(), F::template constant<kOne>());
+  return {p.x, p.y, z, z};
+}
+
+// With `inverse` = 1 / p.zzz. For infinity that is 0, and gives (0, 0).
+template <class F>
+LUX_FORMULA Affine<F> to_affine(const Xyzz<F>& p, const F& inverse) {
+  return {p.x * square(p.zz * inverse), p.y * inverse};
+}
+
+template <class F>
+LUX_FORMULA Affine<F> to_affine_var(const Xyzz<F>& p) {
+  return to_affine(p, inverse_var(p.zzz));
+}
+
+// 6 products and 3 squares. As for a Jacobian point, z is half the usual one.
+template <class Curve, class F>
+LUX_FORMULA Xyzz<F> twice(const Xyzz<F>& p) {
+  const F xx = square(p.x), yy = square(p.y), yyy = yy * p.y, xyy = p.x * yy;
+  F slope = xx + half(xx);
+  if constexpr (kHasA<Curve>) slope = slope + half(F::template constant<Curve::kA>() * square(p.zz));
+  const F x = square(slope) - xyy - xyy;
+  return {x, sum_of_products(slope, F(xyy - x), F(-p.y), yyy), yy * p.zz, yyy * p.zzz};
+}
+
+// `p` = special() where `mask` is set, else usual(). With one lane only one of them runs.
+template <class Limb, class Point, class Special, class Usual>
+LUX_INLINE void assign_either(Point& p, const Limb& mask, const Special& special, const Usual& usual) {
+  if constexpr (std::integral<Limb>) {
+    p = __builtin_expect(mask != 0, 0) ? special() : usual();
+  } else {
+    Point result = usual();
+    Flow<Limb>::rarely(mask, [&]() LUX_INLINE_LAMBDA { result = select(mask, special(), result); });
+    p = result;
+  }
+}
+
+// The sum of `p` and the point that is `run` and `rise` from it, at the same zz and zzz. `run` is not 0.
+template <class F>
+LUX_FORMULA Xyzz<F> chord(const Xyzz<F>& p, const F& run, const F& rise) {
+  const F run2 = square(run), run3 = run2 * run, zz = p.zz * run2, v = p.x * run2, zzz = p.zzz * run3;
+  const F x = square(rise) - run3 - v - v;
+  return {x, sum_of_products(rise, F(v - x), F(-p.y), run3), zz, zzz};
+}
+
+// The same if `run` is 0, and `q` is that point.
+template <class Curve, class F>
+LUX_FORMULA Xyzz<F> tangent_or_infinity(const Xyzz<F>& q, const F& rise) {
+  const F zero = F::template constant<kZero>();
+  return select(is_zero(rise), twice<Curve>(q), Xyzz<F>{zero, zero, zero, zero});
+}
+
+// p += q, with 8 products and 2 squares. `q` is not infinity.
+template <class Curve, class F>
+LUX_FORMULA void add_var(Xyzz<F>& p, const Affine<F>& q) {
+  const F run = q.x * p.zz - p.x, rise = q.y * p.zzz - p.y;
+  const auto special = [&]() LUX_INLINE_LAMBDA {
+    return select(is_zero(p.zz), to_xyzz(q), tangent_or_infinity<Curve>(p, rise));
+  };
+  assign_either(p, is_zero(run) | is_zero(p.zz), special,
+                [&]() LUX_INLINE_LAMBDA { return chord(p, run, rise); });
+}
+
+// p += q, with 12 products and 2 squares.
+template <class Curve, class F>
+LUX_FORMULA void add_var(Xyzz<F>& p, const Xyzz<F>& q) {
+  const auto other = [&]() LUX_INLINE_LAMBDA { return select(is_zero(p.zz), q, p); };
+  assign_either(p, is_zero(p.zz) | is_zero(q.zz), other, [&]() LUX_INLINE_LAMBDA {
+    const F x = p.x * q.zz, run = q.x * p.zz - x, zz = p.zz * q.zz;
+    const F y = p.y * q.zzz, rise = q.y * p.zzz - y;
+    Xyzz<F> sum{x, y, zz, p.zzz * q.zzz};
+    assign_either(
+        sum, is_zero(run), [&]() LUX_INLINE_LAMBDA { return tangent_or_infinity<Curve>(sum, rise); },
+        [&]() LUX_INLINE_LAMBDA { return chord(sum, run, rise); });
+    return sum;
+  });
+}
+
+}  // namespace lux::math

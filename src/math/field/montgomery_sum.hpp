@@ -1,0 +1,77 @@
+// The running sum of a Montgomery product: rows are added, and after each the lowest limb is divided out.
+#pragma once
+
+#include "math/field/product.hpp"
+
+namespace lux::math {
+
+// The sum has N + 1 limbs, and must fit them before each shift(). It starts as `start`.
+template <class Limb, size_t N>
+class MontgomerySum {
+ public:
+  LUX_INLINE explicit MontgomerySum(const Limbs<Limb, N>& start) : sum_(start) {}
+
+  LUX_INLINE Limb lowest() const { return sum_[0]; }
+  LUX_INLINE void add_row(const Limbs<Limb, N>& a, const Limb& b) { top_ = top_ + math::add_row(sum_, a, b); }
+
+  // Drops the lowest limb, which is zero.
+  LUX_INLINE void shift() {
+    sum_ = part<N, 1>(sum_);
+    sum_[N - 1] = top_;
+    top_ = limb_of<Limb>(0);
+  }
+
+  // After a shift().
+  LUX_INLINE Limbs<Limb, N> total() const { return sum_; }
+
+ private:
+  Limbs<Limb, N> sum_;
+  Limb top_ = limb_of<Limb>(0);
+};
+
+#ifdef __CUDA_ARCH__
+
+// As in SplitSum, products at even and at odd limbs are summed apart. A shift exchanges the two sums, and
+// leaves over one limb, which the next row takes in.
+template <size_t N>
+class MontgomerySum<uint32_t, N> {
+ public:
+  __device__ __forceinline__ explicit MontgomerySum(const Limbs<uint32_t, N>& start) : even_(start) {}
+
+  __device__ __forceinline__ uint32_t lowest() const { return even_[0] + left_over_; }
+
+  __device__ __forceinline__ void add_row(const Limbs<uint32_t, N>& a, uint32_t b) {
+    Chain<uint32_t> odd, even;
+    if (shifted_) even_[0] = odd.add(even_[0], left_over_);
+    shifted_ = false;
+    left_over_ = 0;
+    unrolled<N / 2>(
+        [&](size_t i) LUX_INLINE_LAMBDA { odd.add_product(odd_[2 * i], odd_[2 * i + 1], a[2 * i + 1], b); });
+    unrolled<N / 2>([&](size_t i)
+                        LUX_INLINE_LAMBDA { even.add_product(even_[2 * i], even_[2 * i + 1], a[2 * i], b); });
+    odd_[N - 1] = even.add(odd_[N - 1], 0);
+  }
+
+  __device__ __forceinline__ void shift() {
+    const Limbs<uint32_t, N> was_even = even_;
+    even_ = odd_;
+    odd_ = part<N, 2>(was_even);
+    left_over_ = was_even[1];
+    shifted_ = true;
+  }
+
+  __device__ __forceinline__ Limbs<uint32_t, N> total() const {
+    Chain<uint32_t> chain;
+    return make_array<N>(
+        [&](size_t i) LUX_INLINE_LAMBDA { return chain.add(even_[i], i == 0 ? left_over_ : odd_[i - 1]); });
+  }
+
+ private:
+  Limbs<uint32_t, N> even_, odd_{};  // odd_ starts at limb 1
+  uint32_t left_over_ = 0;           // at limb 0
+  bool shifted_ = false;             // known at compile time
+};
+
+#endif
+
+}  // namespace lux::math
