@@ -1,0 +1,63 @@
+// The checks of groups, scalars and points that the calls of lux/gpu/zk.h share.
+#pragma once
+
+#include <lux/gpu/zk/types.h>
+
+#include "core/route.hpp"
+
+namespace lux::core {
+
+inline void check_group(LuxGroup group) {
+  require(group >= LUX_GROUP_BLS12_381_G1 && group <= LUX_GROUP_BN254_G2, "group ", group,
+          " is not a LuxGroup");
+}
+
+// Whether every point of the curve lies in the group.
+constexpr bool has_prime_order(LuxGroup group) {
+  return group == LUX_GROUP_BN254_G1 || group == LUX_GROUP_SECP256K1;
+}
+
+constexpr size_t coordinate_bytes(LuxGroup group) {
+  switch (group) {
+    case LUX_GROUP_BLS12_381_G1: return 48;
+    case LUX_GROUP_BLS12_381_G2: return 96;
+    case LUX_GROUP_BN254_G2: return 64;
+    default: return 32;
+  }
+}
+
+// The size of one point; 0 if the group has no such format.
+constexpr size_t point_bytes(LuxGroup group, LuxPointFormat format) {
+  const size_t coordinate = coordinate_bytes(group);
+  if (group == LUX_GROUP_ED25519) return format == LUX_POINTS_AFFINE ? coordinate : 0;
+  switch (format) {
+    case LUX_POINTS_AFFINE: return 2 * coordinate + 8;
+    case LUX_POINTS_XY: return 2 * coordinate;
+    case LUX_POINTS_JACOBIAN: return 3 * coordinate;
+    default: return 0;
+  }
+}
+
+// The argument `name`, cut to `count` scalars.
+inline LuxScalars checked_scalars(const Queue& queue, LuxScalars scalars, size_t count, const char* name) {
+  require(scalars.form == LUX_SCALARS_PLAIN || scalars.form == LUX_SCALARS_MONTGOMERY, name, ".form ",
+          scalars.form, " is not a LuxScalarForm");
+  scalars.data = checked_buffer(queue, scalars.data, byte_size(count, LUX_SCALAR_BYTES, "count"), name);
+  return scalars;
+}
+
+// The argument `name`, with its real stride, and cut to `count` points of a checked group. The last point
+// needs only its own size, not a whole stride.
+inline LuxPoints checked_points(const Queue& queue, LuxGroup group, LuxPoints points, size_t count,
+                                const char* name) {
+  const size_t size = point_bytes(group, points.format);
+  require(size != 0, name, ".format ", points.format, " is not a LuxPointFormat of this group");
+  if (points.stride == 0) points.stride = size;
+  require(points.stride >= size, name, ".stride ", points.stride, " is less than a point's ", size, " bytes");
+  require(count == 0 || count - 1 <= (PTRDIFF_MAX - size) / points.stride, "count ", count, " with ", name,
+          ".stride ", points.stride, " is too large: the size in bytes overflows");
+  points.data = checked_buffer(queue, points.data, count == 0 ? 0 : (count - 1) * points.stride + size, name);
+  return points;
+}
+
+}  // namespace lux::core
