@@ -33,12 +33,19 @@ typedef struct LuxScalars {
   LuxScalarForm form;
 } LuxScalars;
 
-/** The first three hold coordinates as lux/gpu.h does: little-endian, in Montgomery form, c0 before c1.
-    For Ed25519, LUX_POINTS_AFFINE is the 32-byte encoding of RFC 8032, and the only format. */
+/** The first three hold coordinates as lux/gpu.h does: little-endian, in Montgomery form, c0 before c1. The
+    rest are standard encodings. For Ed25519, LUX_POINTS_AFFINE is the 32-byte encoding of RFC 8032, and the
+   only format. */
 typedef enum LuxPointFormat LUX_ENUM_BASE {
-  LUX_POINTS_AFFINE = 0,   /**< x, y, an infinity flag, 7 bytes of padding: lux/gpu.h and arkworks. */
-  LUX_POINTS_XY = 1,       /**< x, y, with (0, 0) for infinity: gnark and blst. */
-  LUX_POINTS_JACOBIAN = 2, /**< X, Y, Z, with Z = 0 for infinity. */
+  LUX_POINTS_AFFINE = 0,           /**< x, y, an infinity flag, 7 bytes of padding: lux/gpu.h and arkworks. */
+  LUX_POINTS_XY = 1,               /**< x, y, with (0, 0) for infinity: gnark and blst. */
+  LUX_POINTS_JACOBIAN = 2,         /**< X, Y, Z, with Z = 0 for infinity. */
+  LUX_POINTS_ZCASH_COMPRESSED = 3, /**< BLS12-381: 48 bytes, or 96 in G2. */
+  LUX_POINTS_ZCASH_UNCOMPRESSED = 4, /**< BLS12-381: 96 bytes, or 192 in G2. */
+  LUX_POINTS_SEC1_COMPRESSED = 5,    /**< secp256k1: 33 bytes, all zero for infinity. */
+  LUX_POINTS_SEC1_UNCOMPRESSED = 6,  /**< secp256k1: 65 bytes, all zero for infinity. */
+  LUX_POINTS_EIP196 = 7,             /**< BN254: 64 bytes, or in G2 the 128 of EIP-197. */
+  LUX_POINTS_EIP2537 = 8,            /**< BLS12-381: 128 bytes, or 256 in G2. */
 } LuxPointFormat;
 
 /** An array of points. */
