@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <ostream>
 #include <span>
 
@@ -59,8 +60,19 @@ class Number {
 
   // 0 for 0. `prime` is the modulus.
   Number inverse(const Number& prime) const {
-    return apply(BN_mod_exp, get(), (prime - 2).get(), prime.get(), scratch());
+    return *this % prime == 0 ? Number() : apply(BN_mod_inverse, get(), prime.get(), scratch());
   }
+
+  // A square root mod `prime`, if there is one.
+  std::optional<Number> root(const Number& prime) const {
+    if (BN_kronecker(get(), prime.get(), scratch()) < 0) return std::nullopt;
+    return apply(BN_mod_sqrt, get(), prime.get(), scratch());
+  }
+
+  bool is_negative() const { return BN_is_negative(get()) != 0; }
+  // Of the magnitude.
+  int bit_length() const { return BN_num_bits(get()); }
+  bool bit(int index) const { return BN_is_bit_set(get(), index) != 0; }
 
   friend std::ostream& operator<<(std::ostream& out, const Number& number) {
     Bytes bytes(BN_num_bytes(number.get()));
