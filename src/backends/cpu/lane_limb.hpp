@@ -1,4 +1,4 @@
-// Lanes<uint64_t> as the Limb of a LaneField, and one interface over it and the plain uint64_t.
+// Lanes<uint64_t> as the Limb of a Field, and one interface over it and the plain uint64_t.
 #pragma once
 
 #include <array>
@@ -18,6 +18,9 @@ LUX_INLINE LaneLimb shl(LaneLimb a) {
 
 LUX_INLINE LaneLimb is_zero(LaneLimb a) {
   return hn::VecFromMask(LaneLimb::Tag{}, hn::Eq(a.v, LaneLimb(0).v));
+}
+LUX_INLINE LaneLimb below(LaneLimb a, LaneLimb b) {
+  return hn::IfThenElseZero(hn::Lt(a.v, b.v), LaneLimb(1).v);
 }
 LUX_INLINE bool any(LaneLimb mask) { return !hn::AllFalse(LaneLimb::Tag{}, hn::MaskFromVec(mask.v)); }
 
@@ -67,6 +70,7 @@ struct LaneRadix {
   static LUX_INLINE Limb add_high(Limb sum, Limb a, Limb b) {
     return Limb::Vector{_mm512_madd52hi_epu64(sum.v.raw, a.v.raw, b.v.raw)};
   }
+  static LUX_INLINE Limb wrapped(Limb a, Limb b) { return add_low(Limb(0), a, b); }
 };
 
 #else
@@ -76,9 +80,13 @@ struct LaneRadix {
   static constexpr size_t kBits = 29;
   static constexpr bool kSplits = false;
 
-  static LUX_INLINE Limb add_low(Limb sum, Limb a, Limb b) {
+  static LUX_INLINE Limb wrapped(Limb a, Limb b) {
     const hn::ScalableTag<uint32_t> halves;
-    Limb total = sum + Limb(hn::MulEven(hn::BitCast(halves, a.v), hn::BitCast(halves, b.v)));
+    return hn::MulEven(hn::BitCast(halves, a.v), hn::BitCast(halves, b.v));
+  }
+
+  static LUX_INLINE Limb add_low(Limb sum, Limb a, Limb b) {
+    Limb total = sum + wrapped(a, b);
 #if HWY_ARCH_X86
     asm("" : "+x"(total.v.raw));  // Or GCC regroups the sums, takes all products first, and spills them.
 #endif

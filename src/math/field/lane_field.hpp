@@ -1,17 +1,12 @@
-// The Field for vector lanes, which have no carry flag: limbs with room above their digits.
-//
-// A Radix has a 64-bit Limb, the digit width kBits, and add_low(sum, a, b) for digits a and b. That adds the
-// whole of a b, unless kSplits: then it adds the low digit, and add_high() the high one.
+// The Field for vector lanes and a prime 2^bits - c. lane_sum.hpp describes the Radix.
 #pragma once
 
 #include <functional>
 
 #include "math/field/crandall.hpp"
+#include "math/field/lane_sum.hpp"
 
 namespace lux::math {
-
-template <class Prime, class Radix>
-struct LaneField;
 
 template <class Prime, class Radix>
 struct LaneLayout {
@@ -26,39 +21,17 @@ struct LaneLayout {
                 std::ranges::all_of(kModulus.begin(), kModulus.end() - 1,
                                     [](uint64_t digit) { return digit >> (kBits - 1) == 1; }));
 
-  static LUX_INLINE Digits modulus_times(uint64_t factor) {
-    return make_array<kCount>([&](size_t i) LUX_INLINE_LAMBDA { return Limb(kModulus[i] * factor); });
+  static LUX_INLINE Digits modulus() { return limbs_of<Limb, kCount, Prime::kModulus, kBits>(); }
+
+  template <unsigned Weight>
+  static LUX_INLINE Digits bias() {
+    return make_array<kCount>([&](size_t i) LUX_INLINE_LAMBDA { return Limb(kModulus[i] * 2 * Weight); });
   }
 };
 
-// A sum whose carries have not been run. Each limb is at most `Weight` times that of a LaneField, whose limbs
-// are below 2^kBits, and the top one at most 1.5 times 2^kTopBits.
-template <class Prime, class Radix, unsigned Weight>
-struct LaneSum {
-  static_assert(Weight <= 64);
-  typename LaneLayout<Prime, Radix>::Digits digits;
-};
-
-template <class P, class R, unsigned A, unsigned B>
-LUX_INLINE LaneSum<P, R, A + B> operator+(const LaneSum<P, R, A>& a, const LaneSum<P, R, B>& b) {
-  return {make_array<LaneLayout<P, R>::kCount>([&](size_t i)
-                                                   LUX_INLINE_LAMBDA { return a.digits[i] + b.digits[i]; })};
-}
-
-template <class P, class R, unsigned A>
-LUX_INLINE LaneSum<P, R, 2 * A> operator-(const LaneSum<P, R, A>& a) {
-  const auto bias = LaneLayout<P, R>::modulus_times(2 * A);
-  return {make_array<LaneLayout<P, R>::kCount>([&](size_t i)
-                                                   LUX_INLINE_LAMBDA { return bias[i] - a.digits[i]; })};
-}
-
-template <class P, class R, unsigned A, unsigned B>
-LUX_INLINE LaneSum<P, R, A + 2 * B> operator-(const LaneSum<P, R, A>& a, const LaneSum<P, R, B>& b) {
-  return a + -b;
-}
-
+// The limbs are below 2^kBits, and the top one is at most 1.5 times 2^kTopBits.
 template <class PrimeT, class Radix>
-struct LaneField : LaneSum<PrimeT, Radix, 1> {
+struct LaneField : LaneSum<LaneLayout<PrimeT, Radix>, 1> {
   using Prime = PrimeT;
   using Limb = typename Radix::Limb;
   static constexpr size_t kLimbs = CrandallPrime<Prime>::kBits / 64;
@@ -69,13 +42,13 @@ struct LaneField : LaneSum<PrimeT, Radix, 1> {
   using Digits = typename Layout::Digits;
   static constexpr size_t kBits = Layout::kBits, kCount = Layout::kCount, kTop = Layout::kTop;
 
-  LUX_INLINE explicit LaneField(const Digits& value) : LaneSum<Prime, Radix, 1>{value} {}
+  LUX_INLINE explicit LaneField(const Digits& value) : LaneSum<Layout, 1>{value} {}
 
  public:
   LaneField() = default;
 
   template <unsigned Weight>
-  LUX_INLINE LaneField(const LaneSum<Prime, Radix, Weight>& sum)  // NOLINT(google-explicit-constructor)
+  LUX_INLINE LaneField(const LaneSum<Layout, Weight>& sum)  // NOLINT(google-explicit-constructor)
       : LaneField(carried(sum.digits, nothing)) {}
 
   static LUX_INLINE LaneField from_integer(const Integer& value) {
@@ -91,26 +64,13 @@ struct LaneField : LaneSum<PrimeT, Radix, 1> {
     // The value is below twice the modulus, and reaches it just if adding c carries out of the top.
     Digits raised = a.digits;
     add_multiple<CrandallPrime<Prime>::kC, false>(raised, 0, Limb(1));
-    run_carries<0>(raised, nothing);
+    run_carries<kBits>(raised);
     const Limb was_reduced = is_zero(shr<Layout::kTopBits>(raised[kTop]));
     return regroup<kBits, 64, kLimbs>(select(was_reduced, a.digits, raised));
   }
 
-  friend LUX_INLINE Limb is_zero(const LaneField& a) {
-    return is_zero(a.digits) | is_equal(a.digits, Layout::modulus_times(1));
-  }
-
   friend LUX_INLINE LaneField select(const Limb& mask, const LaneField& if_set, const LaneField& if_clear) {
     return LaneField(select(mask, if_set.digits, if_clear.digits));
-  }
-
-  friend LUX_INLINE LaneSum<Prime, Radix, 2> half(const LaneField& a) {
-    const LaneSum<Prime, Radix, 1> modulus_if_odd{
-        masked(low_bit_mask(a.digits[0]), Layout::modulus_times(1))};
-    const Digits even = (a + modulus_if_odd).digits;
-    return {make_array<kCount>([&](size_t i) LUX_INLINE_LAMBDA {
-      return i == kTop ? shr<1>(even[i]) : shr<1>(even[i]) + shl<kBits - 1>(low_bits<1>(even[i + 1]));
-    })};
   }
 
   friend LUX_OUTLINE LaneField operator*(const LaneField& a, const LaneField& b) {
@@ -162,18 +122,6 @@ struct LaneField : LaneSum<PrimeT, Radix, 1> {
     }
   }
 
-  // Adds addend(i) to each limb from `First` on, and leaves digits in all but the last.
-  template <size_t First, size_t N, class Addend>
-  static LUX_INLINE void run_carries(Limbs<Limb, N>& limbs, const Addend& addend) {
-    Limb carry(0);
-    unrolled<N - First>([&](size_t step) LUX_INLINE_LAMBDA {
-      const size_t i = First + step;
-      const Limb total = limbs[i] + addend(i) + carry;
-      limbs[i] = i + 1 < N ? low_bits<kBits>(total) : total;
-      carry = shr<kBits>(total);
-    });
-  }
-
   static LUX_INLINE Limb nothing(size_t) { return Limb(0); }
 
   // Restores the bounds. The top limb is below 2^(kTopBits + 16), and takes a carry of under half its range.
@@ -182,7 +130,7 @@ struct LaneField : LaneSum<PrimeT, Radix, 1> {
     const Limb excess = shr<Layout::kTopBits>(limbs[kTop]);
     limbs[kTop] = low_bits<Layout::kTopBits>(limbs[kTop]);
     add_multiple<CrandallPrime<Prime>::kC, false>(limbs, 0, excess);
-    run_carries<0>(limbs, addend);
+    run_carries<kBits>(limbs, addend);
     return limbs;
   }
 
@@ -192,7 +140,7 @@ struct LaneField : LaneSum<PrimeT, Radix, 1> {
     // Whole products fill their columns, so one more is carried early, to meet carried()'s bounds.
     constexpr size_t kUpper = Radix::kSplits ? kTop : kTop - 1;
     auto upper = zero_limbs<Limb, 2 * kCount>();
-    run_carries<kUpper>(upper, column_at);
+    run_carries<kBits, kUpper>(upper, column_at);
     auto folded = part<kCount + 1>(part<kCount>(upper));
     LUX_UNROLL
     for (size_t i = 0; i < kCount; ++i) add_multiple<kWrap, true>(folded, i, upper[kCount + i]);

@@ -1,6 +1,7 @@
-#include "checked_lane.hpp"
 #include "math/curve/secp256k1.hpp"
+#include "math/field/lane_field.hpp"
 #include "math/field/montgomery.hpp"
+#include "support/checked_lane.hpp"
 #include "support/field_cases.hpp"
 
 namespace lux::test {

@@ -1,10 +1,10 @@
-// One vector lane in plain C++, so that the lane field's bounds are checked on every processor.
+// One vector lane in plain C++, so that the lane fields' bounds are checked on every processor.
 #pragma once
 
 #include <cstdint>
 #include <stdexcept>
 
-#include "math/field/lane_field.hpp"
+#include "math/field/limb.hpp"
 
 namespace lux::test {
 
@@ -21,6 +21,7 @@ struct Lane {
 
   friend Lane operator^(Lane a, Lane b) { return Lane(a.value ^ b.value); }
   friend Lane operator&(Lane a, Lane b) { return Lane(a.value & b.value); }
+  friend Lane operator~(Lane a) { return Lane(~a.value); }
   friend Lane operator|(Lane a, Lane b) { return Lane(a.value | b.value); }
 
   friend Lane operator+(Lane a, Lane b) {
@@ -63,6 +64,7 @@ struct Radix52 {
   static Lane add_high(Lane sum, Lane a, Lane b) {
     return sum + Lane(static_cast<uint64_t>(product(a, b) >> kBits));
   }
+  static Lane wrapped(Lane a, Lane b) { return add_low(Lane(0), math::low_bits<kBits>(a), b); }
 };
 
 // AVX2's product of 32-bit halves.
@@ -75,6 +77,7 @@ struct Radix29 {
     insist((a.value | b.value) >> 32 == 0, "a factor has more than 32 bits");
     return sum + Lane(a.value * b.value);
   }
+  static Lane wrapped(Lane a, Lane b) { return add_low(Lane(0), math::low_bits<32>(a), b); }
 };
 
 }  // namespace lux::test
