@@ -2,6 +2,11 @@
 add_library(lux_bench_harness STATIC bench/rows.cpp bench/timing.cpp)
 target_include_directories(lux_bench_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(lux_bench_harness PUBLIC luxgpu_core PRIVATE nlohmann_json::nlohmann_json)
+if(msm IN_LIST lux_families)
+  target_sources(lux_bench_harness PRIVATE bench/msm_terms.cpp)
+  target_link_libraries(lux_bench_harness PRIVATE lux_internal)
+  set_source_files_properties(bench/msm_terms.cpp PROPERTIES COMPILE_OPTIONS -O1) # It halves the compile time.
+endif()
 
 lux_family_sources(cases bench)
 lux_family_sources(checks selftest)

@@ -48,7 +48,7 @@ class Report {
  private:
   void print(const std::string& op, const std::string& size, const std::string& backend,
              const std::string& interface, const std::string& time, const std::string& rate) const {
-    std::printf("%-*s  %10s  %-12s  %-9s  %8s  %12s\n", op_width_, op.c_str(), size.c_str(), backend.c_str(),
+    std::printf("%-*s  %10s  %-12s  %-11s  %8s  %12s\n", op_width_, op.c_str(), size.c_str(), backend.c_str(),
                 interface.c_str(), time.c_str(), rate.c_str());
     flush_output();
   }
