@@ -1,0 +1,159 @@
+// Poseidon2's chains and Merkle paths as the C API holds them, for the CPU and CUDA backends.
+//
+// The formulas take a Field of any number of lanes, and functions that give each lane's operands.
+#pragma once
+
+#include <lux/gpu/plugin/poseidon.h>
+
+#include "backends/unaligned.hpp"
+#include "common/buffer.hpp"
+#include "common/host.hpp"
+#include "common/merkle_levels.hpp"
+#include "common/per_process.hpp"
+#include "math/hash/poseidon2.hpp"
+
+namespace lux::poseidon {
+
+using math::poseidon2::Keys;
+using math::poseidon2::Prime;
+
+// The same bytes whatever the Limb.
+template <class Limb>
+struct alignas(16) Constants {
+  using F = math::MontgomeryField<Prime, Limb>;
+
+  Keys<F> keys;
+  std::array<LuxFr256, LUX_MERKLE_MAX_DEPTH> zero_roots;  // by depth
+};
+
+inline const Constants<uint64_t>& constants() {
+  using Table = Constants<uint64_t>;
+  static constinit std::atomic<Table*> table{nullptr};
+  return lazily(table, [] {
+    auto made = std::make_unique<Table>(math::poseidon2::derive_keys());
+    Table::F node{};
+    for (LuxFr256& root : made->zero_roots) {
+      store(&root, to_integer(node));
+      node = math::poseidon2::compress(node, node, made->keys);
+    }
+    return made;
+  });
+}
+
+// A LuxChains, at addresses that the backend can read.
+struct Chains {
+  size_t count, rate, array_count, row;
+  size_t held;  // by each array
+  std::array<const uint8_t*, LUX_POSEIDON2_MAX_COLUMNS> arrays;
+  const void* padding;
+
+  // The chains from `first` on. place(buffer) gives the address of a part of an array.
+  template <class Place>
+  Chains(const LuxChains& all, size_t first, size_t size, const LuxFr256* zero_roots, const Place& place)
+      : count(size),
+        rate(all.rate),
+        array_count(all.array_count),
+        row(all.row),
+        held(std::min(size * row, all.arrays[0].size / kElementBytes - first * row)),
+        arrays{},
+        padding(zero_roots + all.padding_depth) {
+    for (size_t i = 0; i < array_count; ++i) {
+      arrays[i] = place(slice(all.arrays[i], first * row * kElementBytes, held * kElementBytes));
+    }
+  }
+
+  LUX_INLINE const void* element(size_t chain, size_t position) const {
+    const bool rows = array_count == 1;
+    const size_t index = rows ? chain * row + position : chain;
+    if (position >= array_count * row || index >= held) return padding;
+    return arrays[rows ? 0 : position] + index * kElementBytes;
+  }
+};
+
+// element(position) is an F::Integer.
+template <class F, class Key, class Element>
+LUX_FORMULA typename F::Integer chain(size_t rate, const Element& element, const Keys<Key>& keys) {
+  F state{};
+  LUX_NO_UNROLL
+  for (size_t position = 0; position < rate; ++position) {
+    const F next = F::from_integer(element(position));
+    state = position == 0 ? next : math::poseidon2::compress(state, next, keys);
+  }
+  return to_integer(state);
+}
+
+// The sibling of a leaf's ancestor on `level`, which is below the depth.
+LUX_INLINE const void* sibling(const uint8_t* tree, const MerkleLevels& levels, const LuxFr256* zero_roots,
+                               uint64_t leaf, uint32_t level) {
+  const uint64_t index = (leaf >> level) ^ 1;
+  if (index >= levels.size(level)) return zero_roots + level;
+  return tree + (levels.start(level) + index) * kElementBytes;
+}
+
+LUX_INLINE uint64_t read_index(const uint8_t* indices, size_t item) {
+  uint64_t index = 0;
+  memcpy(&index, indices + item * sizeof index, sizeof index);
+  return index;
+}
+
+// lux_merkle_paths(), all in host memory.
+inline void copy_paths(const uint8_t* tree, const MerkleLevels& levels, const uint8_t* indices, size_t count,
+                       uint8_t* paths) {
+  const LuxFr256* zero_roots = constants().zero_roots.data();
+  parallel_ranges(count, 256, [&](size_t begin, size_t end) {
+    for (size_t item = begin; item < end; ++item) {
+      for (uint32_t level = 0; level < levels.depth(); ++level) {
+        std::memcpy(paths + (item * levels.depth() + level) * kElementBytes,
+                    sibling(tree, levels, zero_roots, read_index(indices, item), level), kElementBytes);
+      }
+    }
+  });
+}
+
+// A LuxPathClaims, at addresses that the backend can read.
+struct Claims {
+  size_t count;
+  uint32_t depth;
+  const uint8_t *root, *leaves, *indices, *paths;
+
+  // The claims from `first` on, with `place` as for Chains.
+  template <class Place>
+  Claims(const LuxPathClaims& all, size_t first, size_t size, const Place& place)
+      : count(size), depth(all.depth), root(place(all.root)) {
+    const auto items = [&](const LuxBuffer& array, size_t each) {
+      return place(slice(array, first * each, size * each));
+    };
+    leaves = items(all.leaves, kElementBytes);
+    indices = items(all.indices, sizeof(uint64_t));
+    paths = items(all.paths, depth * kElementBytes);
+  }
+
+  // Step 0 is the leaf, and the rest are its path.
+  LUX_INLINE const void* element(size_t item, uint32_t step) const {
+    return step == 0 ? leaves + item * kElementBytes : paths + (item * depth + step - 1) * kElementBytes;
+  }
+};
+
+// A mask: whether the elements are all below r and lead to `root`. element(step) is as for Claims, and
+// is_right(level) is the mask of that bit of the index.
+template <class F, class Key, class Element, class IsRight>
+LUX_FORMULA typename F::Limb leads_to(const typename F::Integer& root, uint32_t depth, const Element& element,
+                                      const IsRight& is_right, const Keys<Key>& keys) {
+  auto canonical = ~math::limb_of<typename F::Limb>(0);
+  F node{};
+  LUX_NO_UNROLL
+  for (uint32_t step = 0; step <= depth; ++step) {
+    const typename F::Integer integer = element(step);
+    canonical = canonical & math::is_below(integer, F::modulus());
+    const F next = F::from_integer(integer);
+    if (step == 0) {
+      node = next;
+    } else {
+      const auto right = is_right(step - 1);
+      node = math::poseidon2::compress(select(right, next, node), select(right, node, next), keys);
+    }
+  }
+  return canonical & math::is_equal(to_integer(node), root);
+}
+
+}  // namespace lux::poseidon
