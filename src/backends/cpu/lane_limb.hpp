@@ -22,6 +22,7 @@ LUX_INLINE LaneLimb is_zero(LaneLimb a) {
 LUX_INLINE LaneLimb below(LaneLimb a, LaneLimb b) {
   return hn::IfThenElseZero(hn::Lt(a.v, b.v), LaneLimb(1).v);
 }
+using math::any;
 LUX_INLINE bool any(LaneLimb mask) { return !hn::AllFalse(LaneLimb::Tag{}, hn::MaskFromVec(mask.v)); }
 
 template <class Limb>

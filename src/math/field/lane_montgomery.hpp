@@ -30,7 +30,6 @@ struct LaneMontgomery : LaneSum<MontgomeryLayout<PrimeT, Radix>, 1> {
   struct Form {
     static constexpr Constant kValue = (Value << kCount * kBits) % Prime::kModulus;
   };
-  static constexpr Constant kShiftFactor = Constant::power_of_two(kShift);
   static constexpr Constant kComplement = Layout::kR - Prime::kModulus;
 
   LUX_INLINE explicit LaneMontgomery(const Digits& value) : Sum<1>{value} {}
@@ -66,11 +65,7 @@ struct LaneMontgomery : LaneSum<MontgomeryLayout<PrimeT, Radix>, 1> {
 
   // From the limbs of a MontgomeryField, which need not be below the modulus.
   static LUX_FORMULA LaneMontgomery from_stored(const Integer& limbs) {
-    if constexpr (kShift <= 6) {
-      return LaneMontgomery(reduced(regroup<64, kBits, kCount, -kShift>(limbs)));
-    } else {
-      return from_limbs(limbs) * constant<kShiftFactor>();
-    }
+    return LaneMontgomery(reduced(regroup<64, kBits, kCount, -kShift>(limbs)));
   }
 
   // To those limbs, below the modulus.
@@ -150,14 +145,23 @@ struct LaneMontgomery : LaneSum<MontgomeryLayout<PrimeT, Radix>, 1> {
     digits[kTop] = low_bits<kBits>(digits[kTop]);
   }
 
-  // For a value below 2^10 times the modulus. The quotient comes from 16 bits of the modulus, and is short of
+  // For a value below R, or a sum of any weight. The quotient comes from the top limb alone, and is short of
   // the true one by less than 1.1.
   static LUX_INLINE Digits reduced(Digits digits) {
-    constexpr size_t kLength = Prime::kModulus.bit_length(), kDropped = kLength - 16 - kTop * kBits;
-    constexpr uint64_t kDivisor = (Prime::kModulus >> (kLength - 16)).template digits<1>(64)[0] + 1;
-    const Limb scaled =
-        Radix::add_low(Limb(0), shr<kDropped>(digits[kTop]), Limb((uint64_t{1} << 40) / kDivisor));
-    add_multiple(digits, shr<40>(scaled), Layout::template digits_of<kComplement>());
+    constexpr size_t kTopBits = Prime::kModulus.bit_length() - kTop * kBits,
+                     kKept = std::min<size_t>(kTopBits, 20);
+    constexpr size_t kScale = kKept + (Radix::kSplits ? 50 : 30);
+    constexpr Constant kReciprocal =
+        Constant::power_of_two(kTop * kBits + kTopBits - kKept + kScale) / Prime::kModulus;
+    static_assert(kKept >= 16);
+    const Limb top = shr<kTopBits - kKept>(digits[kTop]), reciprocal(kReciprocal.digits<1>(64)[0]);
+    Limb quotient;
+    if constexpr (Radix::kSplits) {
+      quotient = shr<kScale - kBits>(Radix::add_high(Limb(0), top, reciprocal));
+    } else {
+      quotient = shr<kScale>(Radix::add_low(Limb(0), top, reciprocal));
+    }
+    add_multiple(digits, quotient, Layout::template digits_of<kComplement>());
     return digits;
   }
 
