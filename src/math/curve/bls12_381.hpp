@@ -15,6 +15,9 @@ struct Bls12381 {
     static constexpr Constant kModulus =
         Constant::hex("73eda753299d7d483339d80809a1d80553bda402fffe5bfeffffffff00000001");
   };
+
+  // -z, for the family's parameter z. The order is z^4 - z^2 + 1.
+  static constexpr Constant kMinusSeed = Constant::hex("d201000000010000");
 };
 
 struct Bls12381G1 : Bls12381 {
@@ -27,6 +30,11 @@ struct Bls12381G1 : Bls12381 {
   static constexpr Constant kGeneratorY = Constant::hex(
       "8b3f481e3aaa0f1a09e30ed741d8ae4fcf5e095d5d00af6"
       "00db18cb2c04b3edd03cc744a2888ae40caa232946c5e7e1");
+
+  // A cube root of 1. In the subgroup, (beta x, y) is -z^2 (x, y).
+  static constexpr Constant kBeta = Constant::hex(
+      "5f19672fdf76ce51ba69c6076a0f77ea"
+      "ddb3a93be6f89688de17d813620a00022e01fffffffefffe");
 };
 
 struct Bls12381G2 : Bls12381 {
@@ -43,6 +51,13 @@ struct Bls12381G2 : Bls12381 {
                     "6d429a695160d12c923ac9cc3baca289e193548608b82801"),
       Constant::hex("606c4a02ea734cc32acd2b02bc28b99cb3e287e85a763af"
                     "267492ab572e99ab3f370d275cec1da1aaa9075ff05f79be")};
+
+  // The factors of psi(): (1 + u)^((1 - p) / 3) and (1 + u)^((1 - p) / 2).
+  static constexpr ConstantPair kPsiX{0, Base::kModulus - Bls12381G1::kBeta};
+  static constexpr ConstantPair kPsiY{Constant::hex("135203e60180a68ee2e9c448d77a2cd91c3dedd930b1cf60"
+                                                    "ef396489f61eb45e304466cf3e67fa0af1ee7b04121bdea2"),
+                                      Constant::hex("6af0e0437ff400b6831e36d6bd17ffe48395dabc2d3435e"
+                                                    "77f76e17009241c5ee67992f72ec05f4c81084fbede3cc09")};
 };
 
 }  // namespace lux::math

@@ -10,8 +10,11 @@
 
 namespace lux::math {
 
+// The families of pairing curves.
 template <class Curve>
-inline constexpr bool kHasA = requires { Curve::kA; };
+inline constexpr bool kIsBls12 = requires { Curve::kMinusSeed; };
+template <class Curve>
+inline constexpr bool kIsBn = requires { Curve::kSeed; };
 
 // The Field of the coordinates, given one for the base prime.
 template <class Curve, class Fp>

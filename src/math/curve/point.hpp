@@ -1,10 +1,14 @@
-// Points of a curve y^2 = x^3 + b of odd order, over any Field. No formula uses b, so they also hold on the
-// isomorphic curves that points with a shared Z lie on.
+// Points of a curve y^2 = x^3 + b, over any Field. No formula uses b, so they also hold on the isomorphic
+// curves that points with a shared Z lie on. A function that takes a Curve also holds for one with a term a
+// x, but then only on that curve itself.
 #pragma once
 
 #include "math/field/limbs.hpp"
 
 namespace lux::math {
+
+template <class Curve>
+inline constexpr bool kHasA = requires { Curve::kA; };
 
 // Never infinity, unless a function says so.
 template <class F>
@@ -49,16 +53,18 @@ LUX_INLINE Affine<F> rescaled(const F& x, const F& y, const F& s) {
 }
 
 // 3 products and 4 squares. The result's z is y z, half the usual one, which saves the small multiples.
-template <class F>
+template <class Curve = void, class F>
 LUX_INLINE Jacobian<F> twice(const Jacobian<F>& p) {
   const F xx = square(p.x), yy = square(p.y), z = p.y * p.z;
-  const F slope = xx + half(xx), xyy = p.x * yy, yyyy = square(yy);
+  F slope = xx + half(xx);
+  if constexpr (kHasA<Curve>) slope = slope + half(F::template constant<Curve::kA>() * square(square(p.z)));
+  const F xyy = p.x * yy, yyyy = square(yy);
   const F x = square(slope) - xyy - xyy;
   return {x, slope * (xyy - x) - yyyy, z};
 }
 
 // p + q in every case, with 8 products and 3 squares. It takes longer if p is infinity, q or -q.
-template <class F>
+template <class Curve = void, class F>
 LUX_INLINE void add_var(Jacobian<F>& p, const Affine<F>& q) {
   using Limb = typename F::Limb;
   const Limb was_infinity = is_zero(p.z);
@@ -74,7 +80,7 @@ LUX_INLINE void add_var(Jacobian<F>& p, const Affine<F>& q) {
   const Limb special = is_zero(p.z);
   Flow<Limb>::rarely(special, [&]() LUX_INLINE_LAMBDA {
     const Jacobian<F> alone = to_jacobian(q);
-    p = select(was_infinity, alone, select(special & is_zero(p.x), twice(alone), p));
+    p = select(was_infinity, alone, select(special & is_zero(p.x), twice<Curve>(alone), p));
   });
 }
 
@@ -91,7 +97,8 @@ LUX_INLINE F add_sharing_z(Affine<F>& sum, Affine<F>& step) {
   return run;
 }
 
-// Fills `table` with p, 3p, 5p, ..., all with one z, and returns that z. The order of p exceeds 2 Count.
+// Fills `table` with p, 3p, 5p, ..., all with one z, and returns that z. It is 0, and the table useless, if
+// the order of p is 2, or odd and below 2 Count.
 template <uint32_t Count, class F, class Table>
 LUX_INLINE F odd_multiples(const Affine<F>& p, Table& table) {
   using Loop = Flow<typename F::Limb>;
