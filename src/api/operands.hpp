@@ -3,6 +3,7 @@
 
 #include <lux/gpu/zk/types.h>
 
+#include "common/point_sizes.hpp"
 #include "core/route.hpp"
 
 namespace lux::core {
@@ -15,27 +16,6 @@ inline void check_group(LuxGroup group) {
 // Whether every point of the curve lies in the group.
 constexpr bool has_prime_order(LuxGroup group) {
   return group == LUX_GROUP_BN254_G1 || group == LUX_GROUP_SECP256K1;
-}
-
-constexpr size_t coordinate_bytes(LuxGroup group) {
-  switch (group) {
-    case LUX_GROUP_BLS12_381_G1: return 48;
-    case LUX_GROUP_BLS12_381_G2: return 96;
-    case LUX_GROUP_BN254_G2: return 64;
-    default: return 32;
-  }
-}
-
-// The size of one point; 0 if the group has no such format.
-constexpr size_t point_bytes(LuxGroup group, LuxPointFormat format) {
-  const size_t coordinate = coordinate_bytes(group);
-  if (group == LUX_GROUP_ED25519) return format == LUX_POINTS_AFFINE ? coordinate : 0;
-  switch (format) {
-    case LUX_POINTS_AFFINE: return 2 * coordinate + 8;
-    case LUX_POINTS_XY: return 2 * coordinate;
-    case LUX_POINTS_JACOBIAN: return 3 * coordinate;
-    default: return 0;
-  }
 }
 
 // The argument `name`, cut to `count` scalars.
