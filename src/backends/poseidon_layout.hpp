@@ -1,6 +1,7 @@
 // Poseidon2's chains and Merkle paths as the C API holds them, for the CPU and CUDA backends.
 //
-// The formulas take a Field of any number of lanes, and functions that give each lane's operands.
+// The formulas work on `Ways` values of a Field, of any number of lanes, and take functions that give each
+// way's operands.
 #pragma once
 
 #include <lux/gpu/plugin/poseidon.h>
@@ -31,9 +32,9 @@ inline const Constants<uint64_t>& constants() {
   static constinit std::atomic<Table*> table{nullptr};
   return lazily(table, [] {
     auto made = std::make_unique<Table>(math::poseidon2::derive_keys());
-    Table::F node{};
+    std::array<Table::F, 1> node{};
     for (LuxFr256& root : made->zero_roots) {
-      store(&root, to_integer(node));
+      store(&root, to_integer(node[0]));
       node = math::poseidon2::compress(node, node, made->keys);
     }
     return made;
@@ -70,16 +71,17 @@ struct Chains {
   }
 };
 
-// element(position) is an F::Integer.
-template <class F, class Key, class Element>
-LUX_FORMULA typename F::Integer chain(size_t rate, const Element& element, const Keys<Key>& keys) {
-  F state{};
+// element(way, position) is an F::Integer.
+template <size_t Ways, class F, class Element>
+LUX_FORMULA auto hash_chains(size_t rate, const Element& element, const Keys<F>& keys) {
+  std::array<F, Ways> states{};
   LUX_NO_UNROLL
   for (size_t position = 0; position < rate; ++position) {
-    const F next = F::from_integer(element(position));
-    state = position == 0 ? next : math::poseidon2::compress(state, next, keys);
+    const auto next = math::make_array<Ways>(
+        [&](size_t way) LUX_INLINE_LAMBDA { return F::from_integer(element(way, position)); });
+    states = position == 0 ? next : math::poseidon2::compress(states, next, keys);
   }
-  return to_integer(state);
+  return math::make_array<Ways>([&](size_t way) LUX_INLINE_LAMBDA { return to_integer(states[way]); });
 }
 
 // The sibling of a leaf's ancestor on `level`, which is below the depth.
@@ -134,26 +136,30 @@ struct Claims {
   }
 };
 
-// A mask: whether the elements are all below r and lead to `root`. element(step) is as for Claims, and
-// is_right(level) is the mask of that bit of the index.
-template <class F, class Key, class Element, class IsRight>
-LUX_FORMULA typename F::Limb leads_to(const typename F::Integer& root, uint32_t depth, const Element& element,
-                                      const IsRight& is_right, const Keys<Key>& keys) {
-  auto canonical = ~math::limb_of<typename F::Limb>(0);
-  F node{};
+// Masks: whether a claim's elements are all below r and lead to `root`. element(way, step) is as for Claims,
+// and is_right(way, level) is the mask of that bit of the index.
+template <size_t Ways, class F, class Element, class IsRight>
+LUX_FORMULA auto lead_to(const typename F::Integer& root, uint32_t depth, const Element& element,
+                         const IsRight& is_right, const Keys<F>& keys) {
+  using Limb = typename F::Limb;
+  auto canonical = math::make_array<Ways>([](size_t) LUX_INLINE_LAMBDA { return ~math::limb_of<Limb>(0); });
+  std::array<F, Ways> nodes{};
   LUX_NO_UNROLL
   for (uint32_t step = 0; step <= depth; ++step) {
-    const typename F::Integer integer = element(step);
-    canonical = canonical & math::is_below(integer, F::modulus());
-    const F next = F::from_integer(integer);
-    if (step == 0) {
-      node = next;
-    } else {
-      const auto right = is_right(step - 1);
-      node = math::poseidon2::compress(select(right, next, node), select(right, node, next), keys);
-    }
+    std::array<F, Ways> left, right;
+    math::unrolled<Ways>([&](size_t way) LUX_INLINE_LAMBDA {
+      const typename F::Integer integer = element(way, step);
+      canonical[way] = canonical[way] & math::is_below(integer, F::modulus());
+      const F next = F::from_integer(integer);
+      const Limb swapped = step == 0 ? math::limb_of<Limb>(0) : is_right(way, step - 1);
+      left[way] = select(swapped, next, nodes[way]);
+      right[way] = select(swapped, nodes[way], next);
+    });
+    nodes = step == 0 ? right : math::poseidon2::compress(left, right, keys);
   }
-  return canonical & math::is_equal(to_integer(node), root);
+  return math::make_array<Ways>([&](size_t way) LUX_INLINE_LAMBDA {
+    return canonical[way] & math::is_equal(to_integer(nodes[way]), root);
+  });
 }
 
 }  // namespace lux::poseidon

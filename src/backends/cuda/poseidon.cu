@@ -29,8 +29,10 @@ __global__ void __launch_bounds__(kThreads)
     hash_kernel(const __grid_constant__ Chains chains, const Table* __restrict__ table, uint8_t* out) {
   const size_t item = thread_index();
   if (item >= chains.count) return;
-  const auto element = [&](size_t position) { return load<F::Integer>(chains.element(item, position)); };
-  store(out + item * kElementBytes, chain<F>(chains.rate, element, table->keys));
+  const auto element = [&](size_t, size_t position) {
+    return load<F::Integer>(chains.element(item, position));
+  };
+  store(out + item * kElementBytes, hash_chains<1>(chains.rate, element, table->keys)[0]);
 }
 
 __global__ void __launch_bounds__(kThreads)
@@ -38,12 +40,12 @@ __global__ void __launch_bounds__(kThreads)
   const size_t item = thread_index();
   if (item >= claims.count) return;
   const uint64_t index = read_index(claims.indices, item);
-  const auto element = [&](uint32_t step) { return load<F::Integer>(claims.element(item, step)); };
-  const auto is_right = [&](uint32_t level) {
+  const auto element = [&](size_t, uint32_t step) { return load<F::Integer>(claims.element(item, step)); };
+  const auto is_right = [&](size_t, uint32_t level) {
     return math::low_bit_mask(static_cast<uint32_t>(index >> level));
   };
   const uint32_t right =
-      leads_to<F>(load<F::Integer>(claims.root), claims.depth, element, is_right, table->keys);
+      lead_to<1>(load<F::Integer>(claims.root), claims.depth, element, is_right, table->keys)[0];
   verdicts[item] = right != 0 && has_leaf(claims.depth, index) ? 1 : 0;
 }
 
@@ -120,9 +122,9 @@ void paths(LuxQueue& queue, LuxBuffer tree, size_t leaf_count, uint32_t depth, L
 
 // As measured on an H100, and scaled by the number of multiprocessors.
 double seconds(LuxQueue* queue, size_t count, size_t length) {
-  constexpr double kLatency = 30e-6, kOneWarp = 60e-6;
-  const size_t waves = divide_up(count, kThreads * queue->device.properties().multiProcessorCount);
-  return kLatency + kOneWarp * static_cast<double>(waves) * static_cast<double>(length);
+  constexpr double kCall = 20e-6, kLatency = 87e-6, kItemOnOneSm = 0.4e-6;
+  const double each = static_cast<double>(count) / queue->device.properties().multiProcessorCount;
+  return kCall + static_cast<double>(length) * (kLatency + kItemOnOneSm * each);
 }
 
 }  // namespace

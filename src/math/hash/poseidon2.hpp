@@ -44,27 +44,40 @@ inline Keys<MontgomeryField<Prime, uint64_t>> derive_keys() {
   return keys;
 }
 
-template <class F>
-LUX_INLINE F fifth_power(const F& x) {
-  return square(square(x)) * x;
+// Each product of a hash waits for the one before, so a CPU keeps its multipliers busy with several hashes.
+template <class F, size_t Ways>
+LUX_INLINE std::array<F, Ways> fifth_powers(const std::array<F, Ways>& x) {
+  const auto second = make_array<Ways>([&](size_t i) LUX_INLINE_LAMBDA { return square(x[i]); });
+  const auto fourth = make_array<Ways>([&](size_t i) LUX_INLINE_LAMBDA { return square(second[i]); });
+  return make_array<Ways>([&](size_t i) LUX_INLINE_LAMBDA { return fourth[i] * x[i]; });
 }
 
-// Lane 1 of the permutation of (left, right), plus right. The matrix is [[2, 1], [1, 2]] at the start and in
-// a full round, and [[2, 1], [1, 3]] in a partial one. All rounds share one loop, which then fits a GPU's
-// instruction cache.
-template <class F, class Key>
-LUX_FORMULA F compress(const F& left, const F& right, const Keys<Key>& keys) {
-  const auto both = left + right;
-  F x = both + left + keys[0][0], y = both + right;
+// For each i, lane 1 of the permutation of (left[i], right[i]), plus right[i]. The matrix is [[2, 1], [1, 2]]
+// at the start and in a full round, and [[2, 1], [1, 3]] in a partial one. All rounds share one loop, which
+// then fits a GPU's instruction cache.
+template <class F, size_t Ways>
+LUX_FORMULA std::array<F, Ways> compress(const std::array<F, Ways>& left, const std::array<F, Ways>& right,
+                                         const Keys<F>& keys) {
+  std::array<F, Ways> x, y;
+  unrolled<Ways>([&](size_t i) LUX_INLINE_LAMBDA {
+    const auto sum = left[i] + right[i];
+    x[i] = sum + left[i] + keys[0][0];
+    y[i] = sum + right[i];
+  });
   LUX_NO_UNROLL
   for (uint32_t round = 0; round < kRounds; ++round) {
-    x = fifth_power(x);
-    if (is_full(round)) y = fifth_power(F(y + keys[round][1]));
-    const auto sum = x + y;
-    x = sum + x + keys[round + 1][0];
-    y = is_full(round) ? F(sum + y) : F(sum + y + y);
+    x = fifth_powers(x);
+    if (is_full(round)) {
+      y = fifth_powers(
+          make_array<Ways>([&](size_t i) LUX_INLINE_LAMBDA { return F(y[i] + keys[round][1]); }));
+    }
+    unrolled<Ways>([&](size_t i) LUX_INLINE_LAMBDA {
+      const auto sum = x[i] + y[i];
+      x[i] = sum + x[i] + keys[round + 1][0];
+      y[i] = is_full(round) ? F(sum + y[i]) : F(sum + y[i] + y[i]);
+    });
   }
-  return y + right;
+  return make_array<Ways>([&](size_t i) LUX_INLINE_LAMBDA { return F(y[i] + right[i]); });
 }
 
 }  // namespace lux::math::poseidon2

@@ -29,7 +29,7 @@ struct Rows {
 
 TEST_P(Poseidon, EveryRateAndRemainderOfLanes) {
   for (const size_t rate : {1, 2, 3, 4, 9}) {
-    for (const size_t count : {1, 2, 3, 4, 5, 7, 8, 9, 10, 11, 15, 16, 17, 18, 23, 25, 33, 129}) {
+    for (const size_t count : {1, 2, 3, 4, 5, 7, 8, 9, 12, 13, 15, 16, 17, 18, 23, 25, 33, 129}) {
       const Rows rows(rate, count);
       EXPECT_EQ(hash_rows(rows.inputs, rate), rows.expected) << count << " at rate " << rate;
     }

@@ -8,12 +8,30 @@ namespace {
 
 using namespace poseidon;
 
-using One = math::MontgomeryField<Prime, uint64_t>;
-using Wide = WideField<Prime>;
+// Items that run together: `Ways` vectors of them.
+template <class Field, size_t Ways>
+struct Team {
+  using F = Field;
+  using Limb = typename F::Limb;
+  static constexpr size_t kWays = Ways, kWidth = kLanes<Limb>, kSize = Ways * kWidth;
 
-constexpr size_t kWideLanes = kLanes<WideLimb>;
-// A vector costs as much as this many items alone, so fewer are not worth one.
-constexpr size_t kFewestForLanes = kWideLanes == 8 ? 2 : 3;
+  size_t first, size;
+
+  // Spare lanes repeat the last.
+  size_t item(size_t way, size_t lane) const { return first + std::min(way * kWidth + lane, size - 1); }
+
+  // Each lane of a way has the element at address(item).
+  template <class Address>
+  typename F::Integer load(size_t way, const Address& address) const {
+    return load_each<Limb, F::kLimbs>([&](size_t lane) { return address(item(way, lane)); });
+  }
+};
+
+using Single = Team<math::MontgomeryField<Prime, uint64_t>, 1>;
+using Wide = Team<WideField<Prime>, 2>;
+
+// A Wide costs less than this many items alone.
+constexpr size_t kFewestForLanes = Wide::kWidth == 4 ? 5 : 2;
 constexpr size_t kGrain = 64;  // compressions
 
 template <class F>
@@ -29,32 +47,28 @@ const Keys<F>& keys() {
   });
 }
 
-// body(F{}, first, size) for the items below `count`, as many at a time as F has lanes. Each item takes
-// `length` compressions.
+// body(team) over the items below `count`, each of which takes `length` compressions.
 template <class Body>
-void for_each_vector(size_t count, size_t length, const Body& body) {
-  const size_t grain = round_up(length == 0 ? 64 * kGrain : divide_up(kGrain, length), kWideLanes);
+void for_each_team(size_t count, size_t length, const Body& body) {
+  const size_t grain = round_up(length == 0 ? 64 * kGrain : divide_up(kGrain, length), Wide::kSize);
   parallel_ranges(count, grain, [&](size_t first, size_t end) {
-    for (; first + kFewestForLanes <= end; first += kWideLanes)
-      body(Wide{}, first, std::min(kWideLanes, end - first));
-    for (; first < end; ++first) body(One{}, first, size_t{1});
+    for (; first + kFewestForLanes <= end; first += Wide::kSize)
+      body(Wide{first, std::min(Wide::kSize, end - first)});
+    for (; first < end; ++first) body(Single{first, 1});
   });
-}
-
-// Lane i has the element at address(first + i). Spare lanes repeat the last.
-template <class F, class Address>
-typename F::Integer load_elements(size_t first, size_t size, const Address& address) {
-  return load_each<typename F::Limb, F::kLimbs>(
-      [&](size_t lane) { return address(first + std::min(lane, size - 1)); });
 }
 
 void hash(LuxQueue*, const LuxChains* all) {
   const Chains chains(*all, 0, all->count, constants().zero_roots.data(), bytes_of);
-  for_each_vector(chains.count, chains.rate - 1, [&]<class F>(const F&, size_t first, size_t size) {
-    const auto element = [&](size_t position) {
-      return load_elements<F>(first, size, [&](size_t item) { return chains.element(item, position); });
+  for_each_team(chains.count, chains.rate - 1, [&]<class T>(const T& team) {
+    const auto element = [&](size_t way, size_t position) {
+      return team.load(way, [&](size_t item) { return chains.element(item, position); });
     };
-    store_words(bytes_of(all->out) + first * kElementBytes, chain<F>(chains.rate, element, keys<F>()), size);
+    const auto hashes = hash_chains<T::kWays>(chains.rate, element, keys<typename T::F>());
+    for (size_t done = 0; done < team.size; done += T::kWidth) {
+      store_words(bytes_of(all->out) + (team.first + done) * kElementBytes, hashes[done / T::kWidth],
+                  team.size - done);
+    }
   });
 }
 
@@ -65,31 +79,32 @@ void paths(LuxQueue*, LuxBuffer tree, size_t leaf_count, uint32_t depth, LuxBuff
 
 void verify(LuxQueue*, const LuxPathClaims* all) {
   const Claims claims(*all, 0, all->count, bytes_of);
-  for_each_vector(claims.count, claims.depth, [&]<class F>(const F&, size_t first, size_t size) {
-    using Limb = typename F::Limb;
-    const auto index = [&](size_t lane) {
-      return read_index(claims.indices, first + std::min(lane, size - 1));
+  for_each_team(claims.count, claims.depth, [&]<class T>(const T& team) {
+    using Limb = typename T::Limb;
+    const auto element = [&](size_t way, uint32_t step) {
+      return team.load(way, [&](size_t item) { return claims.element(item, step); });
     };
-    const auto element = [&](uint32_t step) {
-      return load_elements<F>(first, size, [&](size_t item) { return claims.element(item, step); });
+    const auto is_right = [&](size_t way, uint32_t level) {
+      return gather<Limb, Limb>([&](size_t lane) {
+        return math::low_bit_mask(read_index(claims.indices, team.item(way, lane)) >> level);
+      });
     };
-    const auto is_right = [&](uint32_t level) {
-      return gather<Limb, Limb>([&](size_t lane) { return math::low_bit_mask(index(lane) >> level); });
-    };
-    const auto root = load_words<Limb, F::kLimbs>(claims.root, 1);
-    const auto right = lanes_of(leads_to<F>(root, claims.depth, element, is_right, keys<F>()));
-    for (size_t lane = 0; lane < size; ++lane) {
-      bytes_of(all->verdicts)[first + lane] = right[lane] != 0 && has_leaf(claims.depth, index(lane)) ? 1 : 0;
+    const auto root = team.load(0, [&](size_t) { return claims.root; });
+    const auto right = lead_to<T::kWays>(root, claims.depth, element, is_right, keys<typename T::F>());
+    for (size_t i = 0; i < team.size; ++i) {
+      const bool in_tree = has_leaf(claims.depth, read_index(claims.indices, team.first + i));
+      bytes_of(all->verdicts)[team.first + i] =
+          in_tree && lanes_of(right[i / T::kWidth])[i % T::kWidth] != 0 ? 1 : 0;
     }
   });
 }
 
-// As measured on the host of docs/performance.md.
+// Roughly, for the host of docs/performance.md.
 double seconds(LuxQueue*, size_t count, size_t length) {
-  constexpr double kVector = kWideLanes == 8 ? 6e-6 : kWideLanes == 4 ? 10e-6 : 6e-6, kWakeUp = 20e-6;
-  const size_t vectors = divide_up(count, kWideLanes);
-  const double alone = kVector * static_cast<double>(vectors) * static_cast<double>(length);
-  return std::min(alone, kWakeUp + alone / static_cast<double>(std::min(vectors, thread_count())));
+  constexpr double kTeam = Wide::kWidth == 1 ? 12e-6 : Wide::kWidth == 4 ? 25e-6 : 16e-6, kWakeUp = 20e-6;
+  const size_t teams = divide_up(count, Wide::kSize);
+  const double alone = kTeam * static_cast<double>(teams) * static_cast<double>(length);
+  return std::min(alone, kWakeUp + alone / static_cast<double>(std::min(teams, thread_count())));
 }
 
 }  // namespace
