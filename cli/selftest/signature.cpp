@@ -1,9 +1,9 @@
 #include <lux/gpu/signature.h>
 
-#include <algorithm>
 #include <cstring>
 
 #include "selftest/check.hpp"
+#include "selftest/sample.hpp"
 
 namespace lux::cli {
 namespace {
@@ -11,16 +11,12 @@ namespace {
 // A fixed sequence of bytes. As signatures, about half are invalid and half have a high s.
 std::vector<LuxEcrecoverInput> sample_signatures() {
   std::vector<LuxEcrecoverInput> inputs(257);
-  std::vector<uint8_t> bytes(inputs.size() * sizeof(LuxEcrecoverInput));
-  std::ranges::generate(bytes, [state = uint64_t{1}]() mutable {
-    state = state * 6364136223846793005U + 1442695040888963407U;
-    return static_cast<uint8_t>(state >> 56);
-  });
+  const std::vector<uint8_t> bytes = sample_bytes(inputs.size() * sizeof(LuxEcrecoverInput));
   std::memcpy(inputs.data(), bytes.data(), bytes.size());
   return inputs;
 }
 
-// FNV-1a of the addresses, and then the keys.
+// Of the addresses, and then the keys.
 uint64_t fingerprint(LuxGPU* gpu, uint32_t flags) {
   const std::vector<LuxEcrecoverInput> inputs = sample_signatures();
   const size_t address_bytes = inputs.size() * sizeof(LuxEcrecoverOutput);
@@ -30,9 +26,7 @@ uint64_t fingerprint(LuxGPU* gpu, uint32_t flags) {
   check(gpu,
         lux_ecrecover(gpu, *signatures, inputs.size(), flags, lux_host_buffer(outputs.data(), address_bytes),
                       lux_host_buffer(&outputs[address_bytes], outputs.size() - address_bytes), nullptr));
-  uint64_t hash = 0xCBF29CE484222325;
-  for (const uint8_t byte : outputs) hash = (hash ^ byte) * 0x100000001B3;
-  return hash;
+  return cli::fingerprint(outputs);
 }
 
 // The answers are libsecp256k1's and OpenSSL's.
