@@ -5,6 +5,7 @@
 
 #include "math/field/chain.hpp"
 #include "math/field/constant.hpp"
+#include "math/field/limbs_x86.hpp"
 #include "math/flow.hpp"
 
 namespace lux::math {
