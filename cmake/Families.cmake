@@ -9,6 +9,9 @@ foreach(family IN LISTS lux_families)
     message(FATAL_ERROR "LUX_FAMILIES names '${family}', which is not one of: ${LUX_ALL_FAMILIES}")
   endif()
 endforeach()
+if(msm IN_LIST lux_families AND NOT curve IN_LIST lux_families)
+  list(APPEND lux_families curve) # It checks the subgroup of bases.
+endif()
 
 # The macros behind LUX_FAMILY_TABLES in src/backends/entry.hpp.
 set(lux_family_tables)
