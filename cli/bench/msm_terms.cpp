@@ -115,10 +115,6 @@ class Walk {
 
 }  // namespace
 
-std::string group_name(LuxGroup group) {
-  return std::array{"bls12_381_g1", "bn254_g1", "secp256k1", "ed25519", "bls12_381_g2", "bn254_g2"}.at(group);
-}
-
 MsmTerms::MsmTerms(LuxGroup group, size_t count, size_t batch, Witness witness) {
   with_curve(group, [&]<class Curve>(Curve) {
     const Walk<Curve> walk;

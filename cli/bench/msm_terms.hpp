@@ -5,8 +5,9 @@
 
 #include <array>
 #include <cstdint>
-#include <string>
 #include <vector>
+
+#include "group_name.hpp"
 
 namespace lux::cli {
 
@@ -17,9 +18,6 @@ enum class Witness : uint8_t {
   kSkewed,  // two fifths 0, two fifths 1, a tenth bytes, a tenth uniform
   kEqual,
 };
-
-// As in the names of rows: "bn254_g1".
-std::string group_name(LuxGroup group);
 
 // `batch` sums over `count` points of the subgroup, which repeat after 2^16. Their logarithms are known, so
 // each answer takes one product by doubling and adding, and no MSM.

@@ -52,6 +52,10 @@ class Number {
   friend Number operator*(const Number& a, const Number& b) {
     return apply(BN_mul, a.get(), b.get(), scratch());
   }
+  // Rounded towards zero.
+  friend Number operator/(const Number& a, const Number& b) {
+    return apply(BN_div, nullptr, a.get(), b.get(), scratch());
+  }
   // Never negative.
   friend Number operator%(const Number& a, const Number& m) {
     return apply(BN_nnmod, a.get(), m.get(), scratch());

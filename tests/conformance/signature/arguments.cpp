@@ -1,10 +1,8 @@
 // Where ecrecover's buffers may lie, and what it refuses.
-#include <pthread.h>
-
-#include <functional>
 #include <thread>
 
 #include "fixture.hpp"
+#include "support/small_stack.hpp"
 
 namespace lux::test {
 namespace {
@@ -93,26 +91,10 @@ TEST_P(Ecrecover, ManyThreadsShareOneContext) {
   for (std::jthread& thread : threads) thread = std::jthread([&] { expect_results(inputs, 0, expected); });
 }
 
-// As musl gives its threads.
 TEST_P(Ecrecover, AStackOf128KiBIsEnough) {
-#ifdef __SANITIZE_ADDRESS__
-  GTEST_SKIP() << "the sanitizer's frames are larger";
-#endif
   const Inputs inputs = mixed_inputs(1000);
   const Recovered expected = reference(inputs, 0);
-  std::function<void()> body = [&] { expect_results(inputs, 0, expected); };
-  ASSERT_OK(lux_cpu_set_max_threads(1));
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, 128 << 10);
-  const auto start = [](void* function) -> void* {
-    (*static_cast<std::function<void()>*>(function))();
-    return nullptr;
-  };
-  pthread_t thread{};
-  ASSERT_EQ(pthread_create(&thread, &attributes, start, &body), 0);
-  pthread_join(thread, nullptr);
-  pthread_attr_destroy(&attributes);
+  run_on_small_stack([&] { expect_results(inputs, 0, expected); });
 }
 
 }  // namespace

@@ -1,15 +1,10 @@
 #include <algorithm>
-#include <fstream>
-#include <nlohmann/json.hpp>
 
 #include "fixture.hpp"
+#include "support/json.hpp"
 
 namespace lux::test {
 namespace {
-
-nlohmann::json read_json(const std::filesystem::path& path) {
-  return nlohmann::json::parse(std::ifstream(path));
-}
 
 // The precompile's input is hash, v, r, s. Its v has 32 bytes, and an EVM lets only 27 and 28 through.
 LuxEcrecoverInput from_precompile(const std::string& hex) {
@@ -25,7 +20,7 @@ LuxEcrecoverInput from_precompile(const std::string& hex) {
 
 TEST_P(Ecrecover, GethVectors) {
   LUX_NEED_VECTORS("ecrecover/ecRecover.json");
-  const auto cases = read_json(vector_path("ecrecover/ecRecover.json"));
+  const auto cases = read_json("ecrecover/ecRecover.json");
   ASSERT_EQ(cases.size(), 5);
   for (const auto& entry : cases) {
     const LuxEcrecoverOutput found = recover({from_precompile(entry["Input"])}).addresses[0];
@@ -36,7 +31,7 @@ TEST_P(Ecrecover, GethVectors) {
 
 TEST_P(Ecrecover, BesuVectors) {
   LUX_NEED_VECTORS("ecrecover/besu_ecrecover.json");
-  const auto cases = read_json(vector_path("ecrecover/besu_ecrecover.json"));
+  const auto cases = read_json("ecrecover/besu_ecrecover.json");
   Inputs inputs;
   for (const auto& entry : cases) inputs.push_back(from_precompile(entry["input"]));
   ASSERT_EQ(inputs.size(), 36);
@@ -53,7 +48,7 @@ TEST_P(Ecrecover, MainnetSenders) {
   Inputs inputs;
   std::vector<std::string> senders;
   for (const auto& file : std::filesystem::directory_iterator(vector_path("ethereum_mainnet"))) {
-    const auto block = read_json(file.path());
+    const auto block = read_json("ethereum_mainnet" / file.path().filename());
     for (const auto& transaction : block["transactions"]) {
       LuxEcrecoverInput& input = inputs.emplace_back();
       Number::hex(transaction["r"].get<std::string>()).to_big_endian(input.r);
