@@ -124,12 +124,17 @@ struct LaneMontgomery : LaneSum<MontgomeryLayout<PrimeT, Radix>, 1> {
     };
     if constexpr (exceeds(Layout::kRoom / Terms)) {
       return reduced(a.digits);
-    } else if constexpr (exceeds(Layout::slack(Terms))) {
+    } else if constexpr (!exceeds(Layout::slack(Terms))) {
+      return (a.digits);
+    } else if constexpr (Radix::kSplits) {
       Digits digits = a.digits;
       run_carries<kBits>(digits);
       return digits;
-    } else {
-      return (a.digits);
+    } else {  // A column has room for limbs that are a little over a digit, so no carry waits for another.
+      return make_array<kCount>([&](size_t i) LUX_INLINE_LAMBDA {
+        const Limb own = i < kTop ? low_bits<kBits>(a.digits[i]) : a.digits[i];
+        return i > 0 ? own + shr<kBits>(a.digits[i - 1]) : own;
+      });
     }
   }
 

@@ -53,13 +53,13 @@ struct Quadratic {
 
   // Four products and two reductions cost what Karatsuba's three and three do, and need no sums.
   friend LUX_FORMULA Quadratic operator*(const Quadratic& a, const Quadratic& b) {
-    return {sum_of_products(a.c0, b.c0, Fp(-a.c1), b.c1), sum_of_products(a.c0, b.c1, a.c1, b.c0)};
+    return {sum_of_products(a.c0, b.c0, -a.c1, b.c1), sum_of_products(a.c0, b.c1, a.c1, b.c0)};
   }
 
   friend LUX_FORMULA Quadratic operator*(const Quadratic& a, const Fp& b) { return {a.c0 * b, a.c1 * b}; }
 
   friend LUX_FORMULA Quadratic square(const Quadratic& a) {
-    return {Fp(a.c0 + a.c1) * Fp(a.c0 - a.c1), Fp(a.c0 + a.c0) * a.c1};
+    return {(a.c0 + a.c1) * (a.c0 - a.c1), (a.c0 + a.c0) * a.c1};
   }
 
   friend LUX_FORMULA Quadratic sum_of_products(const Quadratic& a, const Quadratic& b, const Quadratic& c,
