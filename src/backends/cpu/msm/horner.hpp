@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "backends/cpu/msm/buckets.hpp"
 #include "backends/cpu/msm/terms.hpp"

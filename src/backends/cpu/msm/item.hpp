@@ -26,21 +26,31 @@ struct Item {
   std::array<uint64_t, kWords> words;
 };
 
-// Lane i has the Item at address(i).
-template <class Curve, class Address>
-LUX_INLINE void load_items(WidePoint<Curve>& points, const Address& address) {
+// In whole vectors, where GCC would call memcpy().
+template <class Curve>
+LUX_INLINE void copy(Item<Curve>& to, const Item<Curve>& from) {
+  for_each_square<Item<Curve>::kWords, LaneLimb::kCount>([&](auto side, size_t word) LUX_INLINE_LAMBDA {
+    Lanes<uint64_t, side>::load(&from.words[word]).store(&to.words[word]);
+  });
+}
+
+template <size_t Bytes>
+LUX_INLINE void prefetch(const void* data) {
+  for (size_t i = 0; i < Bytes; i += 64) __builtin_prefetch(static_cast<const uint8_t*>(data) + i);
+  if constexpr (Bytes % 64 != 0) __builtin_prefetch(static_cast<const uint8_t*>(data) + Bytes - 1);
+}
+
+// An item for each lane.
+template <class Curve>
+LUX_OUTLINE void load_items(WidePoint<Curve>& points, const Item<Curve>* items) {
   using namespace math;
   using I = Item<Curve>;
-  const auto words = load_each<WideLimb, I::kWords>(address);
+  const auto words =
+      load_each<WideLimb, I::kWords>([&](size_t lane) LUX_INLINE_LAMBDA { return items + lane; });
   points = std::bit_cast<WidePoint<Curve>>(make_array<I::kLimbs>([&](size_t i) LUX_INLINE_LAMBDA {
     if constexpr (I::kPacked) return i < I::kHalf ? low_bits<32>(words[i]) : shr<32>(words[i - I::kHalf]);
     return words[i];
   }));
-}
-
-template <class Curve>
-LUX_OUTLINE void load_items(WidePoint<Curve>& points, const Item<Curve>* items) {
-  load_items<Curve>(points, [&](size_t lane) LUX_INLINE_LAMBDA { return items + lane; });
 }
 
 template <class Curve>

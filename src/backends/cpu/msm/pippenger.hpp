@@ -1,6 +1,8 @@
 // Pippenger's method for some neighbouring windows: a bucket for each window and size of digit.
 #pragma once
 
+#include <algorithm>
+
 #include "backends/cpu/msm/horner.hpp"
 
 namespace lux::cpu::LUX_LEVEL::msm {
@@ -20,26 +22,19 @@ class Pippenger {
     std::span<const Window> windows = windows_;
     while (!windows.empty() && offset + windows.back().start >= terms.bits)
       windows = windows.first(windows.size() - 1);
+    std::array<const Digits*, kBlock> scalars;
     std::array<const uint8_t*, kBlock> addresses;
-    for (size_t i = 0; i < terms.count;) {
-      uint32_t points = 0;
-      size_t entries = 0;
-      for (; i < terms.count && points < kBlock; ++i) {
-        size_t end = entries;
-        for (const Window& window : windows) {
-          const SignedDigit digit = terms.scalars[i].at(offset + window.start, window.width);
-          entries_[end] = {window.first_bucket + digit.magnitude - 1, points + (digit.negative ? kBlock : 0)};
-          end += digit.magnitude != 0;
-        }
-        if (end == entries || row.is_infinity(i)) continue;
-        entries = end;
-        addresses[points++] = row[i];
+    for (size_t i = 0; i < terms.count && !windows.empty();) {
+      uint32_t count = 0;
+      for (; i < terms.count && count < kBlock; ++i) {
+        if (!terms.scalars[i].reaches(offset + windows[0].start) || row.is_infinity(i)) continue;
+        scalars[count] = &terms.scalars[i];
+        addresses[count++] = row[i];
       }
-      stage(addresses, points);
-      for (size_t e = 0; e < entries; ++e) {
-        if (e + kAhead < entries) buckets_.prefetch(entries_[e + kAhead].bucket);
-        buckets_.add(entries_[e].bucket, staged_[entries_[e].point]);
-      }
+      stage(addresses, count, row.from(i), terms.count - i);
+      Entry* end = entries_.data();
+      for (const Window& window : windows) end = list(end, {scalars.data(), count}, offset, window);
+      buckets_.add({entries_.data(), end}, staged_.data());
     }
   }
 
@@ -74,13 +69,9 @@ class Pippenger {
 
  private:
   static constexpr uint32_t kBlock = 64;  // the points that are brought to the lanes' form together
-  static constexpr size_t kAhead = 12;
 
   struct Window {
     uint32_t start, width, first_bucket;
-  };
-  struct Entry {
-    uint32_t bucket, point;
   };
 
   static std::vector<Window> placed(const Windows& windows, uint32_t first, uint32_t last) {
@@ -91,9 +82,23 @@ class Pippenger {
     return result;
   }
 
-  void stage(std::array<const uint8_t*, kBlock>& addresses, size_t count) {
+  // Appends an entry for each digit that is not 0, and gives their end.
+  static LUX_OUTLINE Entry* list(Entry* end, std::span<const Digits* const> scalars, uint32_t offset,
+                                 Window window) {
+    for (uint32_t i = 0; i < scalars.size(); ++i) {
+      const SignedDigit digit = scalars[i]->at(offset + window.start, window.width);
+      *end = {window.first_bucket - 1 + digit.magnitude, i + kBlock * uint32_t{digit.negative}};
+      end += digit.magnitude != 0;
+    }
+    return end;
+  }
+
+  // Meanwhile it fetches as many of the `left` points that come `next`.
+  void stage(std::array<const uint8_t*, kBlock>& addresses, size_t count, PointArray<Curve> next,
+             size_t left) {
     for (size_t i = count; i % kWidth != 0; ++i) addresses[i] = addresses[0];
     for (size_t i = 0; i < count; i += kWidth) {
+      for (size_t k = i; k < std::min(i + kWidth, left); ++k) prefetch<sizeof(Point<Curve>)>(next[k]);
       WidePoint<Curve> points = load_points<Curve>(&addresses[i]);
       store_items(&staged_[i], points);
       points.y = -points.y;

@@ -11,12 +11,12 @@ namespace {
 constexpr uint32_t kWidestWindow = 16, kWidestForStraus = 6;
 constexpr size_t kMostForStraus = 128, kLeastSlice = 128;
 // A task takes several windows if their buckets fit in this much cache.
-constexpr size_t kBucketBytes = size_t{1} << 20;
+constexpr size_t kBucketBytes = size_t{2} << 20;
 constexpr double kWakeUp = 60e-6;
 
 // In bucket additions: bringing a point to the lanes' form, and summing a bucket, less the addition that its
 // first point saved.
-constexpr double kStaging = 0.15, kBucket = 1.3;
+constexpr double kStaging = 0.15, kBucket = 1.1;
 // In doublings: an addition outside the lanes.
 constexpr double kSerialAddition = 1.5;
 

@@ -11,19 +11,26 @@ class Digits {
  public:
   Digits() = default;
 
-  explicit Digits(const SignedScalar<uint64_t>& scalar) : words_(math::shifted<-1, 5>(scalar.magnitude)) {
-    words_.back() |= uint64_t{scalar.negative} << 63;
+  explicit Digits(const SignedScalar<uint64_t>& scalar) : length_(0) {
+    auto words = math::shifted<-1, 5>(scalar.magnitude);
+    for (uint32_t i = 0; i < words.size(); ++i) {
+      if (words[i] != 0) length_ = 64 * i + std::bit_width(words[i]);
+      words[i] ^= 0 - uint64_t{scalar.negative};
+    }
+    std::memcpy(&bytes_, &words, sizeof bytes_);
   }
 
-  // `start` is at most 256.
+  // Whether the digits from `start` on may be other than 0.
+  bool reaches(uint32_t start) const { return start < length_; }
+
+  // `start` is at most 256, and `width` at most 24.
   LUX_INLINE SignedDigit at(uint32_t start, uint32_t width) const {
-    const auto bits = load_aligned<uint32_t>(reinterpret_cast<const uint8_t*>(&words_) + start / 8);
-    const SignedDigit digit = booth_digit(bits >> start % 8, width);
-    return {digit.magnitude, digit.negative != (words_.back() >> 63 != 0)};
+    return booth_digit(load_aligned<uint32_t>(&bytes_[start / 8]) >> start % 8, width);
   }
 
  private:
-  std::array<uint64_t, 5> words_;  // twice the magnitude, and the sign in the top bit
+  std::array<uint8_t, 36> bytes_;  // Twice the magnitude. Inverting its bits negates every digit.
+  uint32_t length_;                // of that, in bits
 };
 
 // Stored points: the caller's, or a row of a table.
