@@ -27,8 +27,12 @@ class MontgomerySum {
     if constexpr (Wide) std::swap(top_, carries_);
   }
 
-  // After a shift(), if it fits.
-  LUX_INLINE Limbs<Limb, N> total() const { return sum_; }
+  // After a shift().
+  LUX_INLINE Limbs<Limb, N + Wide> total() const {
+    auto limbs = part<N + Wide>(sum_);
+    if constexpr (Wide) limbs[N] = top_;
+    return limbs;
+  }
 
  private:
   Limbs<Limb, N> sum_;
@@ -69,9 +73,9 @@ class MontgomerySum<uint32_t, N, Wide> {
     shifted_ = true;
   }
 
-  __device__ __forceinline__ Limbs<uint32_t, N> total() const {
+  __device__ __forceinline__ Limbs<uint32_t, N + Wide> total() const {
     Chain<uint32_t> chain;
-    return make_array<N>(
+    return make_array<N + Wide>(
         [&](size_t i) LUX_INLINE_LAMBDA { return chain.add(even_[i], i == 0 ? left_over_ : odd_[i - 1]); });
   }
 
