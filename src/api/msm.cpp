@@ -63,6 +63,16 @@ void msm(LuxGPU* gpu, LuxGroup group, LuxScalars scalars, LuxPoints points, size
   check(where.table.msm->msm(where.handle(), group, scalars, points, count, result));
 }
 
+// It also refuses points off the curve, so the index is the lowest of either kind.
+void check_subgroup(const Route& where, const LuxBaseTable& table, const LuxPoints& points) {
+  LuxPointTask task{};
+  task.step = LUX_STEP_SUBGROUP;
+  task.group = table.group;
+  task.count = table.count;
+  task.points = points;
+  check(where.table.curve->run(where.handle(), &task));
+}
+
 void fill_bases(LuxGPU& gpu, const std::shared_ptr<Queue>& queue, LuxBases& bases, const LuxPoints& points,
                 uint64_t memory_budget) {
   const Route where = route_to(gpu, queue, LUX_OP_MSM);
@@ -70,6 +80,9 @@ void fill_bases(LuxGPU& gpu, const std::shared_ptr<Queue>& queue, LuxBases& base
   check(where.table.msm->plan_bases(where.handle(), &table, memory_budget));
   require(memory_budget == 0 || table.data.size <= memory_budget, "memory_budget ", memory_budget,
           " is less than the ", table.data.size, " bytes that the points need");
+  if (table.in_subgroup && !has_prime_order(table.group)) {
+    check_subgroup(route_to(gpu, queue, LUX_OP_CURVE), table, points);
+  }
   table.data = bases.memory.emplace(bases.queue, LUX_MEMORY_DEVICE, table.data.size).buffer();
   bases.queue->sync();  // Other streams may use the memory from here on.
   check(where.table.msm->fill_bases(where.handle(), &table, points));

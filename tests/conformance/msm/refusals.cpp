@@ -44,7 +44,7 @@ std::vector<Bytes> bad_points(const Group& group) {
   return bad;
 }
 
-class BadPoints : public Msm {
+class MsmBadPoints : public Msm {
  protected:
   // Both calls, whatever the bad points' scalars.
   void expect_refused(const Group& group, LuxBuffer points, size_t count, size_t lowest) {
@@ -63,9 +63,9 @@ class BadPoints : public Msm {
     EXPECT_EQ(bases, nullptr);
   }
 };
-LUX_ON_EVERY_TARGET(BadPoints);
+LUX_ON_EVERY_TARGET(MsmBadPoints);
 
-TEST_P(BadPoints, EveryKindIsNamed) {
+TEST_P(MsmBadPoints, EveryKindIsNamed) {
   for (const LuxGroup id : kGroups) {
     const Group& group = Group::of(id);
     for (const Bytes& bad : bad_points(group)) {
@@ -79,7 +79,7 @@ TEST_P(BadPoints, EveryKindIsNamed) {
   }
 }
 
-TEST_P(BadPoints, TheLowestOfManyIsNamed) {
+TEST_P(MsmBadPoints, TheLowestOfManyIsNamed) {
   for (const LuxGroup id : kGroups) {
     const Group& group = Group::of(id);
     const size_t large = on_gpu() ? 3'000'000 : 60'000, small = on_gpu() ? 100'000 : 600;
@@ -97,7 +97,7 @@ TEST_P(BadPoints, TheLowestOfManyIsNamed) {
   }
 }
 
-TEST_P(BadPoints, BasesOutsideTheSubgroupAreNamed) {
+TEST_P(MsmBadPoints, BasesOutsideTheSubgroupAreNamed) {
   for (const LuxGroup id : kGroups) {
     const Group& group = Group::of(id);
     if (group.has_prime_order()) continue;
