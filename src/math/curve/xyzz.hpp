@@ -58,45 +58,53 @@ LUX_INLINE void assign_either(Point& p, const Limb& mask, const Special& special
   }
 }
 
-// The sum of `p` and the point that is `run` and `rise` from it, at the same zz and zzz. `run` is not 0.
-template <class F>
-LUX_FORMULA Xyzz<F> chord(const Xyzz<F>& p, const F& run, const F& rise) {
+// The sum of `p` and the point that is `run` and `rise` from it, at the same zz and zzz. For opposite points
+// the chord gives infinity by itself; for equal ones the tangent takes its place.
+template <class Curve, class F>
+LUX_FORMULA Xyzz<F> sum_along(const Xyzz<F>& p, F run, F rise) {
+  using Limb = typename F::Limb;
+  Limb tangent = is_zero(run);
+  Flow<Limb>::rarely(tangent, [&]() LUX_INLINE_LAMBDA {
+    tangent = tangent & is_zero(rise);
+    const F xx = square(p.x);
+    F slope = xx + xx + xx;
+    if constexpr (kHasA<Curve>) slope = slope + F::template constant<Curve::kA>() * square(p.zz);
+    run = select(tangent, F(p.y + p.y), run);
+    rise = select(tangent, slope, rise);
+  });
   const F run2 = square(run), run3 = run2 * run, zz = p.zz * run2, v = p.x * run2, zzz = p.zzz * run3;
-  const F x = square(rise) - run3 - v - v;
+  const F x = square(rise) - select(tangent, F::template constant<kZero>(), run3) - v - v;
   return {x, sum_of_products(rise, F(v - x), F(-p.y), run3), zz, zzz};
 }
 
-// The same if `run` is 0, and `q` is that point.
+// p + q where neither is infinity, with 8 products and 2 squares.
 template <class Curve, class F>
-LUX_FORMULA Xyzz<F> tangent_or_infinity(const Xyzz<F>& q, const F& rise) {
-  const F zero = F::template constant<kZero>();
-  return select(is_zero(rise), twice<Curve>(q), Xyzz<F>{zero, zero, zero, zero});
+LUX_FORMULA Xyzz<F> finite_sum_var(const Xyzz<F>& p, const Affine<F>& q) {
+  const F run = q.x * p.zz - p.x;
+  return sum_along<Curve>(p, run, F(q.y * p.zzz - p.y));
 }
 
-// p += q, with 8 products and 2 squares. `q` is not infinity.
+// The same with 12 products and 2 squares.
+template <class Curve, class F>
+LUX_FORMULA Xyzz<F> finite_sum_var(const Xyzz<F>& p, const Xyzz<F>& q) {
+  const F x = p.x * q.zz, run = q.x * p.zz - x, zz = p.zz * q.zz;
+  const F y = p.y * q.zzz, rise = q.y * p.zzz - y;
+  return sum_along<Curve>(Xyzz<F>{x, y, zz, p.zzz * q.zzz}, run, rise);
+}
+
+// p += q, where `q` is not infinity.
 template <class Curve, class F>
 LUX_FORMULA void add_var(Xyzz<F>& p, const Affine<F>& q) {
-  const F run = q.x * p.zz - p.x, rise = q.y * p.zzz - p.y;
-  const auto special = [&]() LUX_INLINE_LAMBDA {
-    return select(is_zero(p.zz), to_xyzz(q), tangent_or_infinity<Curve>(p, rise));
-  };
-  assign_either(p, is_zero(run) | is_zero(p.zz), special,
-                [&]() LUX_INLINE_LAMBDA { return chord(p, run, rise); });
+  assign_either(
+      p, is_zero(p.zz), [&]() LUX_INLINE_LAMBDA { return to_xyzz(q); },
+      [&]() LUX_INLINE_LAMBDA { return finite_sum_var<Curve>(p, q); });
 }
 
-// p += q, with 12 products and 2 squares.
 template <class Curve, class F>
 LUX_FORMULA void add_var(Xyzz<F>& p, const Xyzz<F>& q) {
-  const auto other = [&]() LUX_INLINE_LAMBDA { return select(is_zero(p.zz), q, p); };
-  assign_either(p, is_zero(p.zz) | is_zero(q.zz), other, [&]() LUX_INLINE_LAMBDA {
-    const F x = p.x * q.zz, run = q.x * p.zz - x, zz = p.zz * q.zz;
-    const F y = p.y * q.zzz, rise = q.y * p.zzz - y;
-    Xyzz<F> sum{x, y, zz, p.zzz * q.zzz};
-    assign_either(
-        sum, is_zero(run), [&]() LUX_INLINE_LAMBDA { return tangent_or_infinity<Curve>(sum, rise); },
-        [&]() LUX_INLINE_LAMBDA { return chord(sum, run, rise); });
-    return sum;
-  });
+  assign_either(
+      p, is_zero(p.zz) | is_zero(q.zz), [&]() LUX_INLINE_LAMBDA { return select(is_zero(p.zz), q, p); },
+      [&]() LUX_INLINE_LAMBDA { return finite_sum_var<Curve>(p, q); });
 }
 
 }  // namespace lux::math

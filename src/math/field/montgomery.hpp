@@ -114,6 +114,16 @@ struct MontgomeryField {
     }
   }
 
+  // (a0 + a1 u) (b0 + b1 u), where u^2 = -1.
+  friend LUX_INLINE std::array<MontgomeryField, 2> complex_product(const MontgomeryField& a0,
+                                                                   const MontgomeryField& a1,
+                                                                   const MontgomeryField& b0,
+                                                                   const MontgomeryField& b1) {
+    static_assert(Constants::kRoom >= 2);
+    const auto parts = Flow<Limb>::template call<reduced_complex>(a0.limbs, a1.limbs, b0.limbs, b1.limbs);
+    return {{{parts[0]}, {parts[1]}}};
+  }
+
   // As inverse(), in whatever time the value takes.
   friend LUX_FORMULA MontgomeryField inverse_var(const MontgomeryField& a) {
     if constexpr (std::unsigned_integral<Limb>) {
@@ -178,6 +188,24 @@ struct MontgomeryField {
       sum.add_row(c, d[i]);
     };
     return below_modulus(divided(zero_limbs<Limb, kLimbs>(), rows), limb_of<Limb>(0));
+  }
+
+  // Karatsuba's three products, and two reductions.
+  static LUX_INLINE std::array<Integer, 2> reduced_complex(Integer a0, const Integer& a1, Integer b0,
+                                                           const Integer& b1) {
+    const auto first = product(a0, b0);
+    auto real = first, both = product(a1, b1);
+    add(a0, a1);
+    add(b0, b1);
+    const Limb negative = subtract(real, both);
+    add(both, first);
+    Integer high = part<kLimbs, kLimbs>(real);
+    add(high, masked(negative, modulus()));
+    unrolled<kLimbs>([&](size_t i) LUX_INLINE_LAMBDA { real[kLimbs + i] = high[i]; });
+    const Integer c0 = reduce(real);
+    auto imaginary = product(a0, b0);
+    subtract(imaginary, both);
+    return {c0, reduce(imaginary)};
   }
 
   static LUX_INLINE Integer inverse_integer(const Integer& a) {
