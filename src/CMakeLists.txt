@@ -42,6 +42,7 @@ target_link_options(luxgpu_core PRIVATE ${link_options})
 
 if(lux_cuda)
   lux_family_sources(cuda_sources backends/cuda plugin runtime)
+  set_source_files_properties(backends/cuda/msm/combine.cpp PROPERTIES COMPILE_OPTIONS "${lux_limb_flags}")
   add_library(luxgpu_backend_cuda MODULE ${cuda_sources})
   target_link_libraries(luxgpu_backend_cuda PRIVATE lux_internal CUDA::cudart_static)
   target_compile_definitions(luxgpu_backend_cuda PRIVATE ${lux_family_tables})

@@ -68,6 +68,20 @@ void run_worker(Device& device, std::atomic<size_t>& next, size_t chunks, size_t
   while (!flights.empty()) retire_oldest();
 }
 
+void run_workers(Device& device, size_t chunks, const std::function<void(size_t, Stage&)>& body,
+                 size_t threads) {
+  const size_t workers = std::min({threads, thread_count(), chunks});
+  std::atomic<size_t> next{0};
+  parallel_for(workers, [&](size_t) {
+    try {
+      run_worker(device, next, chunks, std::clamp<size_t>(kChunksInFlight / workers, 2, 8), body);
+    } catch (...) {
+      next = chunks;
+      throw;
+    }
+  });
+}
+
 }  // namespace
 
 uint8_t* Stage::device_room(size_t size) {
@@ -148,17 +162,25 @@ void run_chunks(LuxQueue& queue, bool resident, size_t chunks,
     return;
   }
   synchronize(queue.stream);
-  const size_t workers = std::min({threads, thread_count(), chunks});
-  std::atomic<size_t> next{0};
-  parallel_for(workers, [&](size_t) {
-    try {
-      run_worker(queue.device, next, chunks, std::clamp<size_t>(kChunksInFlight / workers, 2, 8), body);
-    } catch (...) {
-      next = chunks;
-      throw;
-    }
-  });
+  run_workers(queue.device, chunks, body, threads);
   trim_cache(queue.device);
+}
+
+void upload_now(Device& device, std::initializer_list<Upload> uploads) {
+  // A few chunks for each thread, so that the transfers start early.
+  constexpr size_t kLeastChunk = size_t{256} << 10;
+  size_t total = 0;
+  for (const Upload& upload : uploads) total += on_device(upload.source) ? 0 : upload.source.size;
+  if (total == 0) return;
+  const size_t step = std::min(round_up(divide_up(total, 4 * kCopyThreads), kLeastChunk), kChunkBytes);
+  std::vector<Upload> chunks;
+  for (const auto& [destination, source] : uploads) {
+    for (size_t at = 0; !on_device(source) && at < source.size; at += step) {
+      chunks.push_back({destination + at, slice(source, at, std::min(step, source.size - at))});
+    }
+  }
+  const auto run = [&](size_t i, Stage& stage) { stage.upload(chunks[i].destination, chunks[i].source); };
+  run_workers(device, chunks.size(), run, kCopyThreads);
 }
 
 void copy(LuxQueue& queue, LuxBuffer destination, LuxBuffer source) {

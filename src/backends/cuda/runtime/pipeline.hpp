@@ -69,6 +69,14 @@ inline constexpr size_t kCopyThreads = 12;
 void run_chunks(LuxQueue& queue, bool resident, size_t chunks,
                 const std::function<void(size_t, Stage&)>& body, size_t threads = kCopyThreads);
 
+struct Upload {
+  uint8_t* destination;
+  LuxBuffer source;
+};
+
+// Copies the sources that lie in host memory, beside whatever is queued, and returns when they have arrived.
+void upload_now(Device& device, std::initializer_list<Upload> uploads);
+
 // Copies source.size bytes: queued between device buffers, otherwise done on return.
 void copy(LuxQueue& queue, LuxBuffer destination, LuxBuffer source);
 

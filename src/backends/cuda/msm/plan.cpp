@@ -1,0 +1,87 @@
+#include "backends/cuda/msm/plan.hpp"
+
+#include <cmath>
+
+#include "common/host.hpp"
+
+namespace lux::cuda::msm {
+namespace {
+
+constexpr uint32_t kNarrowest = 5, kWidest = 24, kMostRows = 32;
+constexpr size_t kEntryBytes = 16;
+
+size_t bucket_bytes(const CurveKernels& curve, const Windows& windows) {
+  return curve.point_bytes * windows.count << windows.widest();
+}
+
+// In wide multiply-adds. The first point of a bucket is free.
+double work(const CurveKernels& curve, const Windows& windows, size_t count) {
+  constexpr double kSortPass = 70, kFoldedBucket = 3.1;
+  const double per_window = static_cast<double>(count) * windows.rows;
+  double additions = 0;
+  for (uint32_t window = 0; window < windows.count; ++window) {
+    const double buckets = std::exp2(windows.width(window) - 1);
+    additions += per_window + kFoldedBucket * buckets + buckets * std::expm1(-per_window / buckets);
+  }
+  return additions * curve.addition_cost +
+         per_window * windows.count * kSortPass * static_cast<double>(divide_up(windows.widest(), 8));
+}
+
+Windows best_windows(const CurveKernels& curve, size_t count, uint32_t rows, bool in_subgroup,
+                     size_t memory) {
+  const uint32_t row_bits = Windows::bits_of_row(curve.digit_bits[in_subgroup ? 1 : 0], rows);
+  const auto of_width = [&](uint32_t width) {
+    return Windows{rows, row_bits, (row_bits + width - 1) / width};
+  };
+  Windows best = of_width(kNarrowest);
+  for (uint32_t width = kNarrowest + 1; width <= kWidest; ++width) {
+    const Windows windows = of_width(width);
+    if (bucket_bytes(curve, windows) <= memory && work(curve, windows, count) < work(curve, best, count))
+      best = windows;
+  }
+  return best;
+}
+
+}  // namespace
+
+Plan make_plan(const Problem& problem, size_t memory) {
+  // An upload overlaps with the work on the piece before it, so the first one should be short.
+  constexpr size_t kUploads = 8, kLeastUpload = size_t{24} << 20;
+  const CurveKernels& curve = problem.curve;
+  const size_t for_buckets = memory / 3 * 2, for_terms = memory / 3;
+  const Windows windows = best_windows(curve, problem.count, problem.rows, problem.in_subgroup, for_buckets);
+  const size_t term_bytes = kEntryBytes * windows.rows * windows.count + problem.uploaded_bytes +
+                            (problem.imports ? curve.point_bytes : 0);
+  size_t terms = for_terms / term_bytes;
+  if (problem.uploaded_bytes != 0) {
+    terms = std::min(terms, std::max(divide_up(problem.count * problem.batch, kUploads),
+                                     kLeastUpload / problem.uploaded_bytes));
+  }
+  terms = std::max<size_t>(terms, 1);
+  const size_t batch =
+      std::min({terms / problem.count, for_buckets / bucket_bytes(curve, windows), problem.batch});
+  return {windows, static_cast<uint32_t>(std::max<size_t>(batch, 1)),
+          static_cast<uint32_t>(divide_up(problem.count, divide_up(problem.count, terms)))};
+}
+
+uint32_t useful_rows(const CurveKernels& curve, size_t count, bool in_subgroup, size_t most) {
+  // The doublings at the end are serial. The host takes as long for one as a large GPU for this many
+  // additions.
+  constexpr double kDoubling = 4000, kLeastGain = 0.99;
+  const auto time = [&](uint32_t rows) {
+    const Windows windows = best_windows(curve, count, rows, in_subgroup, SIZE_MAX);
+    return work(curve, windows, count) + kDoubling * windows.row_bits * curve.addition_cost;
+  };
+  most = std::min({most, size_t{kMostRows}, Entries::kNegative / count});
+  uint32_t best = 1;
+  for (uint32_t rows = 2; rows <= most; ++rows) {
+    if (time(rows) < kLeastGain * time(best)) best = rows;
+  }
+  return best;
+}
+
+double work_of(const CurveKernels& curve, size_t count) {
+  return work(curve, best_windows(curve, count, 1, false, SIZE_MAX), count);
+}
+
+}  // namespace lux::cuda::msm

@@ -1,0 +1,34 @@
+// The choice of windows, and of the pieces in which an MSM runs.
+#pragma once
+
+#include "backends/cuda/msm/kernels.hpp"
+
+namespace lux::cuda::msm {
+
+struct Problem {
+  const CurveKernels& curve;
+  size_t count, batch;
+  uint32_t rows;
+  bool in_subgroup;
+  size_t uploaded_bytes;  // for each term
+  bool imports;           // the points are not in a table yet
+};
+
+struct Plan {
+  Windows windows;
+  uint32_t batch;  // the sums that run together; above 1 only if a piece holds all terms
+  uint32_t terms;  // of a piece
+
+  size_t entries() const { return size_t{batch} * terms * windows.rows * windows.count; }
+};
+
+// The fastest plan whose buckets and entries stay near `memory` bytes.
+Plan make_plan(const Problem& problem, size_t memory);
+
+// The rows of a table, at most `most`, past which more would hardly help.
+uint32_t useful_rows(const CurveKernels& curve, size_t count, bool in_subgroup, size_t most);
+
+// The time of a sum without a table, in wide multiply-adds.
+double work_of(const CurveKernels& curve, size_t count);
+
+}  // namespace lux::cuda::msm

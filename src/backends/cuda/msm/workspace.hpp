@@ -1,0 +1,32 @@
+// The device memory of one MSM call, as a single allocation.
+#pragma once
+
+#include <optional>
+
+#include "backends/cuda/msm/plan.hpp"
+#include "backends/cuda/msm/sort.hpp"
+#include "backends/cuda/runtime/memory.hpp"
+#include "backends/cuda/runtime/queue.hpp"
+
+namespace lux::cuda::msm {
+
+class Workspace {
+ public:
+  // Takes the fastest plan that the free memory allows.
+  Workspace(LuxQueue& queue, const Problem& problem);
+
+  Plan plan{};
+  uint8_t *buckets = nullptr, *folded = nullptr, *results = nullptr, *points = nullptr, *uploads = nullptr;
+  Entries entries{};
+  Tasks tasks{};
+  SortRoom sort_room{};
+  unsigned long long* first_bad = nullptr;
+
+ private:
+  // Points the members into `memory`, and gives the size that they need.
+  size_t lay_out(const Problem& problem, uint8_t* memory);
+
+  std::optional<Scratch<uint8_t>> memory_;
+};
+
+}  // namespace lux::cuda::msm
