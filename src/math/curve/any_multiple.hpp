@@ -76,11 +76,14 @@ class AnyMultiple {
   using Loop = Flow<Limb>;
   using Law = GroupLaw<Curve, F>;
   static constexpr uint32_t kTableSize = 1 << (kMultipleWidth - 1);
-  using Table = typename Loop::template Array<Affine<F>, kTableSize>;
 
  public:
+  // Working memory. In vector lanes it is too large for a small stack.
+  using Table = typename Loop::template Array<Affine<F>, kTableSize>;
+
   // The conditions of jacobian.hpp apply to `p`.
-  static LUX_FORMULA Jacobian<F> of_var(const Jacobian<F>& p, const Multiplier<Curve, Limb>& k) {
+  static LUX_FORMULA Jacobian<F> of_var(const Jacobian<F>& p, const Multiplier<Curve, Limb>& k,
+                                        Table& table) {
     if constexpr (Curve::kPrimeOrder) {
       Jacobian<F> multiple = multiply_var(Affine<F>{p.x, p.y}, k.digits);
       multiple.z = multiple.z * p.z;
@@ -88,8 +91,7 @@ class AnyMultiple {
     } else if constexpr (kHasA<Curve>) {
       return Law::times_bits_var(p, k.value, 256);
     } else {
-      Table table;
-      const F z = odd_multiples<kTableSize>(Affine<F>{p.x, p.y}, table) * p.z;
+      const F z = filled(table, p);
       Limb fast = ~is_zero(z);
       Jacobian<F> multiple;
       if constexpr (kUsesPsi<Curve>) {
@@ -108,6 +110,11 @@ class AnyMultiple {
   }
 
  private:
+  // Gives the z of the table's points.
+  static LUX_OUTLINE F filled(Table& table, const Jacobian<F>& p) {
+    return odd_multiples<kTableSize>(Affine<F>{p.x, p.y}, table) * p.z;
+  }
+
   template <class Digits>
   static LUX_FORMULA Affine<F> next_term(const Table& table, Digits& k) {
     const auto digit = k.next();

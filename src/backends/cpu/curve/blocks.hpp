@@ -20,6 +20,7 @@ class PointBlocks {
   using Limb = typename F::Limb;
   using One = math::StoredField<Curve, uint64_t>;
   using Law = math::GroupLaw<Curve, F>;
+  using Multiple = math::AnyMultiple<Curve, F>;
   static constexpr size_t kWidth = kLanes<Limb>, kMostVectors = 256 / kWidth;
 
   // Items [first, first + count), one to a lane. Spare lanes repeat the last.
@@ -86,11 +87,12 @@ class PointBlocks {
                                         job_.scalars.form);
   }
 
-  [[gnu::noinline]] math::Jacobian<F> multiple(const math::Jacobian<F>& point, const Items& items) const {
+  [[gnu::noinline]] math::Jacobian<F> multiple(const math::Jacobian<F>& point, const Items& items) {
+    if (!table_) table_.reset(new Multiple::Table);
     const auto k = gather<math::Multiplier<Curve, Limb>, Limb>([&](size_t lane) {
       return math::Flow<uint64_t>::call<math::Multiplier<Curve, uint64_t>::of>(scalar(items[lane]));
     });
-    return math::AnyMultiple<Curve, F>::of_var(point, k);
+    return Multiple::of_var(point, k, *table_);
   }
 
   [[gnu::noinline]] math::Jacobian<F> multiple_from_table(const Items& items) const {
@@ -159,6 +161,7 @@ class PointBlocks {
 
   const PointJob& job_;
   uint64_t fault_ = kNoFault;
+  std::unique_ptr<typename Multiple::Table> table_;
 };
 
 template <class Curve>

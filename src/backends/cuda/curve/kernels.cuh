@@ -79,7 +79,8 @@ __global__ void __launch_bounds__(kThreads) multiply_kernel(const PointJob job, 
   if (i >= job.count) return;
   const auto k = Multiplier<Curve, uint32_t>::of(scalar<Curve>(job, i));
   const Item<Curve> item = items[i];
-  items[i] = {AnyMultiple<Curve, Field<Curve>>::of_var(item.point, k)};
+  typename AnyMultiple<Curve, Field<Curve>>::Table table;
+  items[i] = {AnyMultiple<Curve, Field<Curve>>::of_var(item.point, k, table)};
 }
 
 template <class Curve>
