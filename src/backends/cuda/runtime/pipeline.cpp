@@ -14,6 +14,8 @@ namespace {
 
 constexpr size_t kAlignment = 256;
 constexpr size_t kChunksInFlight = 16;
+// Only the device reads an upload, but the caller may want a short result in its cache.
+constexpr size_t kLeastStreamedUp = size_t{64} << 10, kLeastStreamedDown = size_t{2} << 20;
 
 // `size` bytes of a slot's area, or NULL if they do not fit.
 uint8_t* take(uint8_t* area, size_t& used, size_t size) {
@@ -21,21 +23,23 @@ uint8_t* take(uint8_t* area, size_t& used, size_t size) {
   return area + std::exchange(used, used + round_up(size, kAlignment));
 }
 
-// Only the device reads `pinned`, which is aligned, so a large copy goes past the caches.
-void fill_pinned(uint8_t* pinned, const uint8_t* source, size_t size) {
+// From `least` bytes up it goes past the caches, and so does not first read what it overwrites.
+void stream_copy(uint8_t* to, const uint8_t* source, size_t size, [[maybe_unused]] size_t least) {
   size_t done = 0;
 #ifdef __SSE2__
-  constexpr size_t kLeast = size_t{64} << 10, kLine = 64, kAhead = 2048;
-  for (; size >= kLeast && done + kAhead < size; done += kLine) {
+  constexpr size_t kLine = 64, kAhead = 2048;
+  done = std::min(size, (0 - reinterpret_cast<uintptr_t>(to)) % kLine);
+  std::memcpy(to, source, done);
+  for (; size >= least && done + kAhead < size; done += kLine) {
     __builtin_prefetch(source + done + kAhead, 0, 2);
     for (size_t at = done; at < done + kLine; at += sizeof(__m128i)) {
-      _mm_stream_si128(reinterpret_cast<__m128i*>(pinned + at),
+      _mm_stream_si128(reinterpret_cast<__m128i*>(to + at),
                        _mm_loadu_si128(reinterpret_cast<const __m128i*>(source + at)));
     }
   }
   _mm_sfence();
 #endif
-  std::memcpy(pinned + done, source + done, size - done);
+  std::memcpy(to + done, source + done, size - done);
 }
 
 // One thread's chunks in flight. While the device works on one, the thread fills or empties another.
@@ -96,7 +100,7 @@ uint8_t* Stage::pinned_room(const LuxBuffer& range) {
 
 void Stage::upload(uint8_t* destination, const LuxBuffer& range) {
   uint8_t* pinned = pinned_room(range);
-  if (pinned != nullptr) fill_pinned(pinned, bytes_of(range), range.size);
+  if (pinned != nullptr) stream_copy(pinned, bytes_of(range), range.size, kLeastStreamedUp);
   const void* source = pinned != nullptr ? pinned : range.data;
   check(cudaMemcpyAsync(destination, source, range.size, cudaMemcpyHostToDevice, stream_),
         "copy to the device");
@@ -143,7 +147,7 @@ void Stage::submit() {
 void Stage::retire() {
   synchronize(stream_);
   for (const auto& [range, source, pinned] : downloads_) {
-    if (pinned != nullptr) std::memcpy(range.data, pinned, range.size);
+    if (pinned != nullptr) stream_copy(bytes_of(range), pinned, range.size, kLeastStreamedDown);
   }
 }
 
