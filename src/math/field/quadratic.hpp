@@ -51,9 +51,14 @@ struct Quadratic {
   friend LUX_FORMULA Quadratic conjugate(const Quadratic& a) { return {a.c0, -a.c1}; }
   friend LUX_FORMULA Fp norm(const Quadratic& a) { return sum_of_products(a.c0, a.c0, a.c1, a.c1); }
 
-  // Four products and two reductions cost what Karatsuba's three and three do, and need no sums.
   friend LUX_FORMULA Quadratic operator*(const Quadratic& a, const Quadratic& b) {
-    return {sum_of_products(a.c0, b.c0, -a.c1, b.c1), sum_of_products(a.c0, b.c1, a.c1, b.c0)};
+    if constexpr (requires { complex_product(a.c0, a.c1, b.c0, b.c1); }) {
+      const auto parts = complex_product(a.c0, a.c1, b.c0, b.c1);
+      return {parts[0], parts[1]};
+    } else {
+      // Four products and two reductions cost what Karatsuba's three and three do, and need no sums.
+      return {sum_of_products(a.c0, b.c0, -a.c1, b.c1), sum_of_products(a.c0, b.c1, a.c1, b.c0)};
+    }
   }
 
   friend LUX_FORMULA Quadratic operator*(const Quadratic& a, const Fp& b) { return {a.c0 * b, a.c1 * b}; }
