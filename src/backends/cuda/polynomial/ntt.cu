@@ -1,0 +1,112 @@
+// The NTT on any memory.
+#include "backends/cuda/polynomial/ntt_pass.cuh"
+#include "backends/cuda/polynomial/polynomial.hpp"
+#include "backends/cuda/runtime/pipeline.hpp"
+
+namespace lux::cuda {
+namespace {
+
+// A batch runs in pieces of this size, or of one array, which bounds what it borrows.
+constexpr size_t kPieceBytes = size_t{256} << 20;
+
+template <class Prime>
+class Transformer {
+  using F = typename NttTables<Prime>::F;
+
+ public:
+  Transformer(Device& device, const LuxTransform& transform)
+      : device_(device),
+        tables_(transform),
+        turn_(TurnFactor<F>::of(
+            std::bit_cast<F>(tables_.passes.fourth_root(load<HostField<Prime>>(transform.root))))) {}
+
+  // Queues the passes over `size` bytes. The addresses are aligned for uint4.
+  void run(cudaStream_t stream, const uint8_t* input, uint8_t* output, size_t size) const {
+    const Scratch<uint8_t> moved(device_, stream,
+                                 input == output && tables_.passes.moves_columns() ? size : 0);
+    uint8_t* to = moved.data() != nullptr ? moved.data() : output;
+    for (const NttPass& pass : tables_.passes.list()) {
+      launch(stream, pass, input, to, size / sizeof(F));
+      input = std::exchange(to, output);
+    }
+  }
+
+ private:
+  // Little work gets small tiles, so that it reaches every multiprocessor.
+  void launch(cudaStream_t stream, const NttPass& pass, const uint8_t* input, uint8_t* output,
+              size_t count) const {
+    constexpr uint32_t kLeastTileBits = 7;
+    const size_t busy = 2 * device_.properties().multiProcessorCount;
+    const uint32_t even_bits = std::bit_width(count / busy / 2);
+    const uint32_t tile_bits = std::max(std::clamp(even_bits, kLeastTileBits, kMostTileBits), pass.row_bits);
+    const size_t tiles = divide_up(count, size_t{1} << tile_bits);
+    // A multiprocessor with several blocks runs the others while one waits, and they fit best if small.
+    const uint32_t threads = std::min(1U << (tile_bits - 2), tiles > busy ? 128U : 256U);
+    const uint32_t column_bits = tile_bits - pass.row_bits;
+    const PassJob<F> job{pass.row_bits,
+                         column_bits,
+                         pass.before,
+                         pass.after,
+                         &pass == &tables_.passes.list().back(),
+                         {pass.from, column_bits, threads, count},
+                         {pass.to, column_bits, threads, count},
+                         reinterpret_cast<const uint4*>(input),
+                         reinterpret_cast<uint4*>(output),
+                         tables_.steps(),
+                         tables_.twists(),
+                         turn_};
+    pass_kernel<<<tiles, threads, 0, stream>>>(job);
+    check_launch();
+  }
+
+  Device& device_;
+  const NttTables<Prime> tables_;
+  const TurnFactor<F> turn_;
+};
+
+bool is_usable(const LuxBuffer& buffer) {
+  return on_device(buffer) && reinterpret_cast<uintptr_t>(buffer.data) % sizeof(uint4) == 0;
+}
+
+// Small arrays in host memory: the transfers of both directions overlap.
+template <class Prime>
+void run_pipelined(LuxQueue& queue, const Transformer<Prime>& transformer, LuxBuffer input,
+                   LuxBuffer output) {
+  constexpr size_t kStep = kChunkBytes / 2;
+  run_chunks(queue, false, divide_up(input.size, kStep), [&](size_t chunk, Stage& stage) {
+    const size_t offset = chunk * kStep, size = std::min(kStep, input.size - offset);
+    transformer.run(stage.stream(), stage.input(slice(input, offset, size)),
+                    stage.output(slice(output, offset, size)), size);
+  });
+}
+
+// What the kernel cannot use where it lies goes through a copy.
+template <class Prime>
+void run_piece(LuxQueue& queue, const Transformer<Prime>& transformer, LuxBuffer input, LuxBuffer output) {
+  const Scratch<uint8_t> room(queue.device, queue.stream,
+                              is_usable(input) && is_usable(output) ? 0 : input.size);
+  const LuxBuffer staged = describe(room.data(), input.size, LUX_MEMORY_DEVICE);
+  if (!is_usable(input)) copy(queue, staged, input);
+  transformer.run(queue.stream, bytes_of(is_usable(input) ? input : staged),
+                  bytes_of(is_usable(output) ? output : staged), input.size);
+  if (!is_usable(output)) copy(queue, output, staged);
+}
+
+}  // namespace
+
+void ntt(LuxQueue& queue, const LuxTransform* transform, LuxBuffer input, LuxBuffer output) {
+  const size_t array = size_t{LUX_SCALAR_BYTES} << transform->bits, step = std::max(array, kPieceBytes);
+  with_prime(transform->field, [&]<class Prime>(Prime) {
+    const Transformer<Prime> transformer(queue.device, *transform);
+    if (!on_device(input) && !on_device(output) && array <= kChunkBytes / 2) {
+      return run_pipelined(queue, transformer, input, output);
+    }
+    for (size_t offset = 0; offset < input.size; offset += step) {
+      const size_t size = std::min(step, input.size - offset);
+      run_piece(queue, transformer, slice(input, offset, size), slice(output, offset, size));
+    }
+  });
+  if (!all_on_device({input, output})) finish(queue);
+}
+
+}  // namespace lux::cuda
