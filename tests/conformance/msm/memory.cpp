@@ -1,5 +1,6 @@
 // How and where the operands may lie.
 #include "fixture.hpp"
+#include "support/small_stack.hpp"
 
 namespace lux::test {
 namespace {
@@ -82,6 +83,12 @@ TEST_P(Msm, EveryMixOfUnalignedMemoryOnAStream) {
       EXPECT_EQ(download(result, stream), between_guards(expected, offset));
     }
   }
+}
+
+TEST_P(Msm, AStackOf128KiBIsEnough) {
+  run_on_small_stack([&] {
+    for (const LuxGroup id : kGroups) expect_sum_every_way(Terms(Pool::in_subgroup(id), 200));
+  });
 }
 
 TEST_P(Msm, EmptySumsAreTheIdentity) {

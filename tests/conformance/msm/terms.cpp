@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 #include <map>
+#include <mutex>
+#include <sstream>
 
 namespace lux::test {
 namespace {
@@ -32,6 +34,23 @@ struct Total {
     return sum;
   }
 };
+
+// log G + weight T, as a result. Every target asks for the same ones, so they are kept.
+Bytes result_of(const Pool& pool, const Number& log, const Number& weight) {
+  static std::mutex mutex;
+  static std::map<std::string, Bytes> known;
+  const Group& group = pool.group;
+  std::ostringstream key;
+  key << group.name << log % group.order << (weight.is_negative() ? '-' : '+') << weight << ' '
+      << to_hex(pool.entries[Pool::kStray].affine);
+  const std::scoped_lock lock(mutex);
+  Bytes& result = known[key.str()];
+  if (result.empty()) {
+    result = group.bytes(group.add(group.times_generator(log), group.times(weight, pool.stray)),
+                         LUX_POINTS_JACOBIAN);
+  }
+  return result;
+}
 
 }  // namespace
 
@@ -125,8 +144,7 @@ Bytes Terms::sums(size_t first, size_t count, size_t batch) const {
       log = log + total * pool.entries[j].log;
       weight = weight + total * pool.entries[j].weight;
     }
-    const Bytes result = group.bytes(group.add(group.times_generator(log), group.times(weight, pool.stray)),
-                                     LUX_POINTS_JACOBIAN);
+    const Bytes result = result_of(pool, log, weight);
     results.insert(results.end(), result.begin(), result.end());
   }
   return results;

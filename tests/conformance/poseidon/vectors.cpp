@@ -1,7 +1,5 @@
-#include <fstream>
-#include <nlohmann/json.hpp>
-
 #include "fixture.hpp"
+#include "support/json.hpp"
 
 namespace lux::test {
 namespace {
@@ -13,7 +11,7 @@ Element element(const nlohmann::json& hex) {
 
 TEST_P(Poseidon, GnarkVectors) {
   LUX_NEED_VECTORS("poseidon2/bn254_t2_gnark.json");
-  const auto file = nlohmann::json::parse(std::ifstream(vector_path("poseidon2/bn254_t2_gnark.json")));
+  const auto file = read_json("poseidon2/bn254_t2_gnark.json");
   ASSERT_EQ(file.at("round_constants").size(), poseidon2::keys().size());
   for (size_t round = 0; round < poseidon2::keys().size(); ++round) {
     for (size_t lane = 0; lane < poseidon2::keys()[round].size(); ++lane) {
@@ -49,7 +47,7 @@ TEST_P(Poseidon, GnarkVectors) {
 
 TEST_P(Poseidon, TheContractsAnswers) {
   LUX_NEED_VECTORS("contract/poseidon2.json");
-  const auto file = nlohmann::json::parse(std::ifstream(vector_path("contract/poseidon2.json")));
+  const auto file = read_json("contract/poseidon2.json");
   const Elements out(1);
   ASSERT_EQ(file.at("H").size(), 3);
   for (const auto& entry : file.at("H")) {
