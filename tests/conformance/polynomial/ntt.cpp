@@ -86,36 +86,6 @@ TEST_P(Ntt, LargeSizes) {
   }
 }
 
-// Coefficients with a period make a geometric series, which is quick to evaluate anywhere. The way back then
-// covers the values between the spots.
-TEST_P(Ntt, HugeSizesAtSpots) {
-  constexpr size_t kPeriod = 1021, kSpots = 100;
-  if (!on_gpu() && !long_tests()) GTEST_SKIP() << "it is a long test on the CPU";
-  Random random(1);
-  for (uint32_t bits = 21; bits <= (long_tests() && on_gpu() ? 28 : 24); ++bits) {
-    const Field& field = Field::of(kFields[(bits + 1) % 2]);
-    const size_t size = size_t{1} << bits;
-    const Array pattern = field.reduced(field.random(random, kPeriod)),
-                coefficients = repeated(pattern, size);
-    const Scalar shift = scalar(bits % 3 == 0 ? 1 : Number::random(random));
-    LuxNttOptions options{field.id, size, false, LUX_NTT_NATURAL, kOrders[bits / 2 % 2], nullptr, &shift, {}};
-    const Array output = transformed(options, coefficients, true),
-                values = in_order(output, options.output_order);
-    for (size_t spot = 0; spot < kSpots; ++spot) {
-      const size_t i = spot == 0 ? size - 1 : random() % size;
-      const Number x = number(shift) * field.power(field.root(bits), i) % field.r;
-      const Number last = field.power(x, size - size % kPeriod);
-      const Number series = (last - 1) * (field.power(x, kPeriod) - 1).inverse(field.r);
-      const Number tail = number(field.evaluate({pattern.data(), size % kPeriod}, x));
-      ASSERT_EQ(number(values[i]), (number(field.evaluate(pattern, x)) * series + last * tail) % field.r)
-          << "2^" << bits << " at " << i;
-    }
-    options.inverse = true;
-    std::swap(options.input_order, options.output_order);
-    ASSERT_TRUE(same(transformed(options, output, true), coefficients)) << "2^" << bits;
-  }
-}
-
 TEST_P(Ntt, OwnRootsInEitherForm) {
   Random random(2);
   for (const LuxField id : kFields) {

@@ -109,7 +109,7 @@ void divide_polynomial(LuxQueue*, LuxField field, LuxBuffer coefficients, LuxSca
 
 // As measured on the host of docs/performance.md. Reading and writing cost about as much as a product.
 double vector_seconds(LuxQueue*, size_t count, uint32_t products) {
-  constexpr double kProduct = kWidth == 8 ? 4e-9 : kWidth == 4 ? 12e-9 : 30e-9;
+  constexpr double kProduct = kWidth == 8 ? 6e-9 : kWidth == 4 ? 19e-9 : 30e-9;
   return kProduct * (products + 1) *
          static_cast<double>(std::min(count, std::max(kGrain, count / thread_count())));
 }

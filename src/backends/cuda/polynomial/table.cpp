@@ -5,7 +5,7 @@ namespace {
 
 // The copies take all the time, as measured on an H100.
 double vector_seconds(LuxQueue*, size_t count, uint32_t) {
-  constexpr double kLatency = 60e-6, kElement = 2.5e-9;
+  constexpr double kLatency = 250e-6, kElement = 1.8e-9;
   return kLatency + kElement * static_cast<double>(count);
 }
 
