@@ -81,9 +81,10 @@ TEST_P(Poseidon, RowsAndColumnsInEveryMixOfUnalignedMemory) {
                                    stream.get()));
       EXPECT_TRUE(fetch(out, stream.get()) == guarded);
 
-      std::vector<LuxBuffer> columns;
-      for (size_t i = 0; i < rate; ++i)
-        columns.push_back(place(kMemories[(mix + i * (mix / 3)) % 3], rows.column(i), offset));
+      std::vector<LuxBuffer> columns(rate);
+      for (size_t i = 0; i < rate; ++i) {
+        columns[i] = place(kMemories[(mix + i * (mix / 3)) % 3], rows.column(i), offset);
+      }
       ASSERT_OK(lux_poseidon2_columns(gpu, columns.data(), rate, count, columns[mix % rate], stream.get()));
       EXPECT_TRUE(fetch(columns[mix % rate], stream.get()) == rows.expected);
     }

@@ -85,9 +85,9 @@ void verify(LuxQueue*, const LuxPathClaims* all) {
       return team.load(way, [&](size_t item) { return claims.element(item, step); });
     };
     const auto is_right = [&](size_t way, uint32_t level) {
-      return gather<Limb, Limb>([&](size_t lane) {
+      return std::bit_cast<Limb>(math::make_array<T::kWidth>([&](size_t lane) {
         return math::low_bit_mask(read_index(claims.indices, team.item(way, lane)) >> level);
-      });
+      }));
     };
     const auto root = team.load(0, [&](size_t) { return claims.root; });
     const auto right = lead_to<T::kWays>(root, claims.depth, element, is_right, keys<typename T::F>());
