@@ -8,7 +8,7 @@ namespace {
 // With random a and b: b (a G) = a (b G) and a G + b G = (a + b) G, and they lie in the subgroup. The points
 // pass through their encoding at each step. With a stream, AUTO does not move so small a batch to the CPU.
 bool obeys_the_group_law(LuxGPU* gpu, LuxGroup group) {
-  constexpr size_t kCount = 129;
+  constexpr size_t kCount = 41;
   const std::shared_ptr<LuxStream> stream(lux_stream_create(gpu), lux_stream_destroy);
   std::mt19937_64 random(group);
   std::vector<uint64_t> a, b, a_and_b;

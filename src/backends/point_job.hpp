@@ -69,7 +69,10 @@ struct TableShape {
       const auto row_count = static_cast<uint32_t>(divide_up(bits, w));
       const double filling = kMultipleProducts + (18.0 * w + 10) * (1 << w);
       const double total = row_count * (filling + kAdditionProducts * static_cast<double>(count));
-      if (total < products) width = w, rows = row_count, products = total;
+      if (total >= products) continue;
+      width = w;
+      rows = row_count;
+      products = total;
     }
   }
 };
@@ -95,14 +98,15 @@ inline double expected_products(const LuxPointTask& task) {
   return weight * each * static_cast<double>(task.count);
 }
 
-// Calls run(job) for each job of the task. allocate(size) gives device memory that outlasts them.
+// Calls run(job) for each job of the task. allocate(size) gives device memory that outlasts them. Up to
+// `at_once` multiples take no longer than one, and so gain nothing from a table.
 template <class Allocate, class Run>
-void run_jobs(const LuxPointTask& task, const Allocate& allocate, const Run& run) {
+void run_jobs(const LuxPointTask& task, size_t at_once, const Allocate& allocate, const Run& run) {
   PointJob job{task};
   if (task.step != LUX_STEP_MUL_FIXED) return run(job);
   job.points.stride = 0;
   const TableShape shape(task.group, task.count);
-  if (shape.width == 0) return run(job);
+  if (shape.width == 0 || task.count <= at_once) return run(job);
 
   const size_t size = 2 * coordinate_bytes(task.group), entries = size_t{shape.rows} << shape.width;
   const LuxBuffer room = allocate((entries + shape.rows) * size);

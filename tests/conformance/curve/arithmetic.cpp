@@ -130,12 +130,11 @@ TEST_P(Curves, MontgomeryScalars) {
       append(scalars, scalar_bytes(k));
       append(expected, encoded(group, group.times_generator(k * unscale), format));
     }
-    constexpr size_t kCount = 200;  // enough for a table
-    scalars = tiled(scalars, kCount * LUX_SCALAR_BYTES);
-    expected = tiled(expected, kCount * lux_point_bytes(id, format));
+    scalars = tiled(scalars, tabled_count() * LUX_SCALAR_BYTES);
+    expected = tiled(expected, tabled_count() * lux_point_bytes(id, format));
     const Bytes points = tiled(encoded(group, group.generator, format), expected.size());
     for (const auto call : {lux_points_mul, lux_points_mul_fixed}) {
-      const size_t count = call == lux_points_mul ? 10 : kCount;
+      const size_t count = call == lux_points_mul ? 10 : tabled_count();
       const Bytes out(count * lux_point_bytes(id, format));
       ASSERT_OK(call(gpu, id, dense(points, format), {in_host(scalars), LUX_SCALARS_MONTGOMERY}, count,
                      dense(out, format), nullptr));
@@ -164,10 +163,10 @@ TEST_P(Curves, AFixedBaseOfEveryKind) {
       }
     };
     expect_multiples(all[3], {1, 37, 1500});
-    expect_multiples(all[0], {200});
-    if (!group.has_prime_order()) expect_multiples(all[6], {200});
-    if (!group.has_prime_order()) expect_multiples(all.back(), {200});
-    if (on_gpu() || long_tests()) expect_multiples(all[4], {20'000, 600'000});
+    expect_multiples(all[0], {tabled_count()});
+    if (!group.has_prime_order()) expect_multiples(all[6], {tabled_count()});
+    if (!group.has_prime_order()) expect_multiples(all.back(), {tabled_count()});
+    if (on_gpu() || long_tests()) expect_multiples(all[4], {40'000, 600'000});
   }
 }
 

@@ -22,6 +22,8 @@ struct Converted {
 class Curves : public OnTarget {
  protected:
   static bool on_gpu() { return backend() != LUX_BACKEND_CPU; }
+  // Enough multiples of a fixed base for a table.
+  static size_t tabled_count() { return on_gpu() ? 30'000 : 200; }
 
   Converted convert(const Group& group, const Bytes& points, LuxPointFormat from, LuxPointFormat to,
                     uint32_t flags = 0);

@@ -171,7 +171,7 @@ void run_point_job(const PointJob& job) {
   using Wide = std::conditional_t<kIsEdwards<Curve>, One, WideField<typename Curve::Base>>;
   constexpr size_t kWideLanes = kLanes<typename Wide::Limb>;
   // A vector costs as much as this many items alone, so fewer are not worth one.
-  constexpr size_t kFewestForLanes = kWideLanes == 8 ? 2 : 4;
+  constexpr size_t kFewestForLanes = kWideLanes == 8 ? 2 : 3;
   // Moving into lanes and back takes longer than checking an affine point.
   const bool light = job.step == LUX_STEP_KEEP && job.stays_affine() && !is_compressed(job.points.format);
 

@@ -14,7 +14,7 @@ void run(LuxQueue*, const LuxPointTask* task) {
     room = std::make_unique_for_overwrite<uint8_t[]>(size);
     return describe(room.get(), size, LUX_MEMORY_DEVICE);
   };
-  run_jobs(*task, allocate, [](const PointJob& job) {
+  run_jobs(*task, 1, allocate, [](const PointJob& job) {
     with_curve(job.group, [&]<class Curve>(Curve) { run_point_job<Curve>(job); });
   });
 }
@@ -22,8 +22,12 @@ void run(LuxQueue*, const LuxPointTask* task) {
 // As measured on the host of docs/performance.md.
 double seconds(LuxQueue*, const LuxPointTask* task) {
   constexpr size_t kWidth = kHasLaneField ? LaneLimb::kCount : 1;
-  constexpr double kProduct = kWidth == 8 ? 4e-9 : kWidth == 4 ? 12e-9 : 25e-9, kWakeUp = 100e-6;
-  const double alone = (task->group == LUX_GROUP_ED25519 ? 25e-9 : kProduct) * expected_products(*task);
+  constexpr double kAlone = 28e-9,
+                   kProduct = kWidth == 8   ? 4.5e-9
+                              : kWidth == 4 ? 15e-9
+                                            : kAlone,
+                   kWakeUp = 100e-6;
+  const double alone = (task->group == LUX_GROUP_ED25519 ? kAlone : kProduct) * expected_products(*task);
   const size_t threads = std::min(thread_count(), divide_up(task->count, kWidth));
   return std::min(alone, kWakeUp + alone / static_cast<double>(threads));
 }

@@ -74,12 +74,14 @@ void run(LuxQueue& queue, const LuxPointTask* task) {
   const auto allocate = [&](size_t size) {
     return describe(room.emplace(queue.device, queue.stream, size).data(), size, LUX_MEMORY_DEVICE);
   };
-  run_jobs(*task, allocate, [&](const PointJob& job) { run_job(queue, job); });
+  constexpr size_t kWarpPerScheduler = 128;
+  run_jobs(*task, kWarpPerScheduler * queue.device.properties().multiProcessorCount, allocate,
+           [&](const PointJob& job) { run_job(queue, job); });
 }
 
 // As measured on an H100, and scaled by the number of multiprocessors.
 double seconds(LuxQueue* queue, const LuxPointTask* task) {
-  constexpr double kLatency = 150e-6, kProductOnOneThread = 0.4e-6, kProductOnOneSm = 3e-9, kByte = 0.05e-9;
+  constexpr double kLatency = 80e-6, kProductOnOneThread = 0.5e-6, kProductOnOneSm = 2.7e-9, kByte = 0.025e-9;
   LuxPointTask one = *task;
   one.count = 1;
   return kLatency + kProductOnOneThread * expected_products(one) +
