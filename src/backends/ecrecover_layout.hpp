@@ -5,6 +5,7 @@
 
 #include <bit>
 
+#include "backends/big_endian.hpp"
 #include "math/field/crandall.hpp"
 #include "math/signature/ecrecover.hpp"
 
@@ -19,12 +20,7 @@ using Coordinate = CrandallField<Curve::Base, Limb>;
 
 template <class Limb>
 LUX_INLINE Integer<Limb> from_big_endian(const uint8_t (&bytes)[32]) {
-  return make_array<32 / sizeof(Limb)>([&](size_t i) LUX_INLINE_LAMBDA {
-    Limb limb = 0;
-    LUX_UNROLL
-    for (size_t j = 0; j < sizeof(Limb); ++j) limb |= Limb{bytes[31 - i * sizeof(Limb) - j]} << 8 * j;
-    return limb;
-  });
+  return read_big_endian<Limb, 32 / sizeof(Limb)>(bytes);
 }
 
 template <class Limb>
