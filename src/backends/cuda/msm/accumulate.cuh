@@ -1,7 +1,7 @@
 // The kernels that add sorted entries to their buckets.
 #pragma once
 
-#include "backends/cuda/msm/prepare.cuh"
+#include "backends/cuda/msm/affine.cuh"
 
 namespace lux::cuda::msm {
 
@@ -11,20 +11,14 @@ __device__ Sum<Curve>* bucket_of(const Buckets& buckets, uint32_t key) {
   return static_cast<Sum<Curve>*>(buckets.sums) + (key >> (bits + 1) << bits | (key & ((1U << bits) - 1)));
 }
 
-// As many as have registers for an addition.
-template <class Curve>
-inline constexpr uint32_t kThreadsPerSm = sizeof(Point<Curve>) <= 64   ? 512
-                                          : sizeof(Point<Curve>) <= 96 ? 384
-                                                                       : 256;
-
 template <class Curve>
 __global__ void __launch_bounds__(kBlock, kThreadsPerSm<Curve> / kBlock)
     accumulate_kernel(const Point<Curve>* __restrict__ points, Entries entries, Tasks tasks, Buckets buckets,
                       bool fresh) {
   const size_t task = thread_index();
-  if (task >= tasks.capacity || tasks.shortfalls[task] == Tasks::kLongest) return;
+  if (task >= tasks.capacity || tasks.length(task) == 0) return;
   uint32_t at = tasks.starts[task];
-  const uint32_t end = at + Tasks::kLongest - tasks.shortfalls[task], key = entries.keys[at];
+  const uint32_t end = at + tasks.length(task), key = entries.keys[at];
   Sum<Curve>* target = bucket_of<Curve>(buckets, key);
   if (at > 0 && entries.keys[at - 1] == key) {
     const uint32_t head = at / tasks.span(*entries.count);
@@ -34,9 +28,14 @@ __global__ void __launch_bounds__(kBlock, kThreadsPerSm<Curve> / kBlock)
   }
 
   Sum<Curve> sum = fresh ? Sum<Curve>{} : load_aligned<Sum<Curve>>(target);
-  for (uint32_t next = entries.points[at]; at < end;) {
-    auto point = load_aligned<Point<Curve>>(points + (next & ~Entries::kNegative));
-    if ((next & Entries::kNegative) != 0) point.y = -point.y;
+  const uint32_t summed = kFewestShared<Curve> != 0 ? min(tasks.affine_length(), end - at) : 0;
+  bool resumes = summed > 1 && !tasks.spoiled[task];
+  if (resumes) at += summed - 1;
+  for (uint32_t next = entries.points[at]; at < end; resumes = false) {
+    using State = AffineState<math::StoredField<Curve, uint32_t>>;
+    const State state(tasks, task);
+    const Point<Curve> point =
+        resumes ? Point<Curve>{state.get(State::kX), state.get(State::kY)} : point_of<Curve>(points, next);
     if (++at < end) next = entries.points[at];
     if (is_infinity(point) == 0) math::add_var<Curve>(sum, point);
   }

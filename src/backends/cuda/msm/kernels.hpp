@@ -44,6 +44,20 @@ struct Tasks {
   void* heads;       // Xyzz
   uint32_t* arrivals;
 
+  // Four coordinates and a flag for each task, or NULL. A spoiled task met a case that has no chord.
+  void* affine;
+  bool* spoiled;
+  uint32_t fewest_shared;  // the tasks of one thread that make an inversion worthwhile
+
+  constexpr uint32_t length(uint32_t task) const { return kLongest - shortfalls[task]; }
+
+  // The entries of each task that are added in affine coordinates: as long as enough tasks share an
+  // inversion.
+  constexpr uint32_t affine_length() const {
+    const uint32_t enough = fewest_shared * threads;
+    return affine != nullptr && enough < capacity && length(enough) > 1 ? length(enough) : 0;
+  }
+
   // Short enough to give every thread a task.
   constexpr uint32_t span(uint32_t entries) const {
     return std::clamp(std::bit_floor(entries / threads), +kShortestSpan, +kLongestSpan);
@@ -75,13 +89,14 @@ struct CurveKernels {
   uint32_t digit_bits[2];            // by in_subgroup
   double addition_cost;              // in wide multiply-adds
   uint32_t threads_per_sm;           // of accumulate()
+  uint32_t fewest_shared;            // for Tasks; 0 if the curve has no affine step
 
   // Checks and packs the points. `first_bad` falls to the lowest index of an invalid one.
   void (*import)(PointRange from, void* points, unsigned long long* first_bad, cudaStream_t);
   // Fills the rows after the first.
   void (*precompute)(void* table, size_t count, uint32_t rows, uint32_t row_bits, cudaStream_t);
   // Writes a key and a point for every digit, for sort(), and adds to entries.count.
-  void (*cut)(ScalarRows, Buckets, Entries, cudaStream_t);
+  void (*cut)(const void* points, ScalarRows, Buckets, Entries, cudaStream_t);
   // `fresh` says that all buckets are still zero.
   void (*accumulate)(const void* points, Entries, uint32_t most_entries, Tasks, Buckets, bool fresh,
                      cudaStream_t);

@@ -23,6 +23,7 @@ const CurveKernels& kernels_of() {
       .digit_bits = {digit_bits<Curve>(false), digit_bits<Curve>(true)},
       .addition_cost = addition_cost<Curve>(),
       .threads_per_sm = kThreadsPerSm<Curve>,
+      .fewest_shared = kFewestShared<Curve>,
       .import =
           [](PointRange from, void* points, unsigned long long* first_bad, cudaStream_t stream) {
             import_kernel<Curve>
@@ -34,13 +35,19 @@ const CurveKernels& kernels_of() {
                 <<<blocks_for(count), kBlock, 0, stream>>>(static_cast<P*>(table), count, rows, row_bits);
           },
       .cut =
-          [](ScalarRows scalars, Buckets buckets, Entries entries, cudaStream_t stream) {
+          [](const void* points, ScalarRows scalars, Buckets buckets, Entries entries, cudaStream_t stream) {
             cut_kernel<Curve><<<blocks_for(size_t{scalars.count} * buckets.batch), kBlock, 0, stream>>>(
-                scalars, buckets, entries);
+                static_cast<const P*>(points), scalars, buckets, entries);
           },
       .accumulate =
           [](const void* points, Entries entries, uint32_t most_entries, Tasks tasks, Buckets buckets,
              bool fresh, cudaStream_t stream) {
+            if constexpr (kFewestShared<Curve> != 0) {
+              if (tasks.affine != nullptr) {
+                affine_kernel<Curve><<<blocks_for(tasks.threads), kBlock, 0, stream>>>(
+                    static_cast<const P*>(points), entries, tasks);
+              }
+            }
             accumulate_kernel<Curve><<<blocks_for(tasks.capacity), kBlock, 0, stream>>>(
                 static_cast<const P*>(points), entries, tasks, buckets, fresh);
             merge_kernel<Curve>

@@ -82,7 +82,9 @@ class Summation {
                     work_.first_bad, stream);
     }
     fill(work_.entries.count, 0, sizeof(uint32_t), stream);
+    const uint8_t* const table = problem_.imports ? work_.points : bases_.table + first * curve_.point_bytes;
     curve_.cut(
+        table,
         {scalar_bytes, scalars_.form, static_cast<uint32_t>(count), problem_.in_subgroup, bases_.row_length},
         buckets, work_.entries, stream);
     check_launch();
@@ -93,8 +95,7 @@ class Summation {
     Entries entries = work_.entries;
     Tasks tasks = work_.tasks;
     sort(entries, digits, buckets.bits(), tasks, work_.sort_room, stream);
-    curve_.accumulate(problem_.imports ? work_.points : bases_.table + first * curve_.point_bytes, entries,
-                      digits, tasks, buckets, first == 0, stream);
+    curve_.accumulate(table, entries, digits, tasks, buckets, first == 0, stream);
     check_launch();
   }
 

@@ -10,8 +10,10 @@ namespace {
 constexpr uint32_t kNarrowest = 5, kWidest = 24, kMostRows = 32;
 constexpr size_t kEntryBytes = 16;
 
+// With the tasks, and their affine state.
 size_t bucket_bytes(const CurveKernels& curve, const Windows& windows) {
-  return curve.point_bytes * windows.count << windows.widest();
+  const size_t each = (curve.fewest_shared != 0 ? 4 : 2) * curve.point_bytes + kEntryBytes;
+  return each * windows.count << (windows.widest() - 1);
 }
 
 // In wide multiply-adds. The first point of a bucket is free.
@@ -48,11 +50,11 @@ Plan make_plan(const Problem& problem, size_t memory) {
   // An upload overlaps with the work on the piece before it, so the first one should be short.
   constexpr size_t kUploads = 8, kLeastUpload = size_t{24} << 20;
   const CurveKernels& curve = problem.curve;
-  const size_t for_buckets = memory / 3 * 2, for_terms = memory / 3;
+  const size_t for_buckets = memory / 2;
   const Windows windows = best_windows(curve, problem.count, problem.rows, problem.in_subgroup, for_buckets);
-  const size_t term_bytes = kEntryBytes * windows.rows * windows.count + problem.uploaded_bytes +
-                            (problem.imports ? curve.point_bytes : 0);
-  size_t terms = for_terms / term_bytes;
+  const size_t term_bytes = (kEntryBytes + curve.point_bytes / 32) * windows.rows * windows.count +
+                            problem.uploaded_bytes + (problem.imports ? curve.point_bytes : 0);
+  size_t terms = (memory - for_buckets) / term_bytes;
   if (problem.uploaded_bytes != 0) {
     terms = std::min(terms, std::max(divide_up(problem.count * problem.batch, kUploads),
                                      kLeastUpload / problem.uploaded_bytes));

@@ -12,6 +12,12 @@ using Point = StoredPoint<Curve, uint32_t>;
 template <class Curve>
 using Sum = math::Xyzz<math::StoredField<Curve, uint32_t>>;
 
+// As many as have registers for an addition.
+template <class Curve>
+inline constexpr uint32_t kThreadsPerSm = sizeof(Point<Curve>) <= 64   ? 512
+                                          : sizeof(Point<Curve>) <= 96 ? 384
+                                                                       : 256;
+
 template <class Curve>
 __global__ void __launch_bounds__(kBlock)
     import_kernel(PointRange from, Point<Curve>* points, unsigned long long* first_bad) {
@@ -39,7 +45,8 @@ __global__ void __launch_bounds__(kBlock)
 // A zero digit has the bucket past the last. Sets follow each other, so a stable sort by the bucket alone
 // brings equal keys together.
 template <class Curve>
-__global__ void __launch_bounds__(kBlock) cut_kernel(ScalarRows scalars, Buckets buckets, Entries entries) {
+__global__ void __launch_bounds__(kBlock)
+    cut_kernel(const Point<Curve>* points, ScalarRows scalars, Buckets buckets, Entries entries) {
   const auto item = static_cast<uint32_t>(thread_index()), sum = item / scalars.count,
              i = item % scalars.count;
   const Windows windows = buckets.windows;
@@ -47,7 +54,10 @@ __global__ void __launch_bounds__(kBlock) cut_kernel(ScalarRows scalars, Buckets
   if (sum < buckets.batch) {
     const auto k = read_signed<Curve, uint32_t>(scalars.bytes + size_t{item} * LUX_SCALAR_BYTES, scalars.form,
                                                 scalars.in_subgroup);
-    auto bits = math::shifted<-1, 9>(k.magnitude);
+    // Proving keys hold many points at infinity. One limb tells most other points from them.
+    const bool is_void = load_aligned<uint32_t, uint32_t>(&points[i].y) == 0 &&
+                         is_infinity(load_aligned<Point<Curve>>(points + i)) != 0;
+    auto bits = math::shifted<-1, 9>(math::masked(is_void ? 0 : ~0U, k.magnitude));
     for (uint32_t row = 0; row < windows.rows; ++row) {
       for (uint32_t window = 0; window < windows.count; ++window) {
         const uint32_t width = windows.width(window), set = sum * windows.count + window;

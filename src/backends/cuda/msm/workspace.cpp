@@ -4,7 +4,7 @@ namespace lux::cuda::msm {
 
 Workspace::Workspace(LuxQueue& queue, const Problem& problem) {
   tasks.threads = problem.curve.threads_per_sm * queue.device.properties().multiProcessorCount;
-  constexpr size_t kMostMemory = size_t{6} << 30, kLeastMemory = size_t{16} << 20;
+  constexpr size_t kMostMemory = size_t{8} << 30, kLeastMemory = size_t{16} << 20;
   // Within the pool's default cache limit, so that the next call finds it there.
   for (size_t memory = std::min(kMostMemory, queue.device.properties().totalGlobalMem / 10); !memory_;
        memory /= 4) {
@@ -40,6 +40,13 @@ size_t Workspace::lay_out(const Problem& problem, uint8_t* memory) {
   }
   for (uint32_t** each : {&tasks.shortfalls, &tasks.starts, &sort_room.shortfalls, &sort_room.starts}) {
     place(*each, tasks.capacity * sizeof(uint32_t));
+  }
+  constexpr size_t kShortestAffine = 6;
+  tasks.fewest_shared = problem.curve.fewest_shared;
+  if (tasks.fewest_shared != 0 && shape.size() >= size_t{2} * tasks.fewest_shared * tasks.threads &&
+      most_entries >= kShortestAffine * shape.size()) {
+    place(tasks.affine, round_up(tasks.capacity, 32) * sum_bytes);
+    place(tasks.spoiled, tasks.capacity);
   }
   place(tasks.heads, heads * sum_bytes);
   place(tasks.arrivals, heads * sizeof(uint32_t));

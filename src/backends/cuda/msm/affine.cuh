@@ -1,0 +1,128 @@
+// A head start on the tasks in affine coordinates, where an addition takes 6 products in place of 10, and an
+// inverse.
+//
+// A thread takes every so many tasks, and adds one entry to each of them in a pass. All of a block's
+// additions in a pass share one inversion, by Montgomery's trick. A pass finishes the additions of the pass
+// before, in the opposite order, and begins the next ones.
+#pragma once
+
+#include "backends/cuda/msm/prepare.cuh"
+#include "math/field/batch_inverse.hpp"
+
+namespace lux::cuda::msm {
+
+// A task's four field elements. Those of a warp lie together, interleaved in pieces of 16 bytes.
+template <class F>
+class AffineState {
+ public:
+  // The sum so far, and the chord from it to the next point, whose rise is times all runs before it in the
+  // pass.
+  enum Field : uint8_t { kX, kY, kRun, kRise };
+
+  __device__ AffineState(const Tasks& tasks, uint32_t task)
+      : pieces_(static_cast<uint4*>(tasks.affine) + size_t{task / 32} * (4 * kPieces * 32) + task % 32) {}
+
+  __device__ F get(Field field) const {
+    const auto pieces =
+        math::make_array<kPieces>([&](size_t i) { return __ldcs(pieces_ + 32 * (field * kPieces + i)); });
+    return load_aligned<F>(&pieces);
+  }
+
+  __device__ void set(Field field, const F& value) const {
+    uint4 pieces[kPieces];
+    store_aligned(pieces, value);
+    math::unrolled<kPieces>([&](size_t i) { __stcs(pieces_ + 32 * (field * kPieces + i), pieces[i]); });
+  }
+
+ private:
+  static constexpr size_t kPieces = sizeof(F) / sizeof(uint4);
+
+  uint4* pieces_;
+};
+
+template <class Curve>
+__device__ Point<Curve> point_of(const Point<Curve>* points, uint32_t entry) {
+  auto point = load_aligned<Point<Curve>>(points + (entry & ~Entries::kNegative));
+  if ((entry & Entries::kNegative) != 0) point.y = -point.y;
+  return point;
+}
+
+// Below this many additions to a thread's share of an inversion, or with 0 always, XYZZ coordinates are
+// faster. With 256-bit coordinates the memory traffic costs more than the products that it saves.
+template <class Curve>
+inline constexpr uint32_t kFewestShared = Curve::kDegree == 2         ? 10
+                                          : sizeof(Point<Curve>) > 64 ? 14
+                                                                      : 0;
+
+// 1 / value for each thread of the block, none of which is 0. The warps take turns at the inversion.
+template <class F>
+__device__ __noinline__ F block_inverse(F value, uint32_t turn) {
+  constexpr uint32_t kWarps = kBlock / 32;
+  __shared__ F values[32][kWarps], inverses[32][kWarps];
+  const uint32_t lane = threadIdx.x % 32, warp = threadIdx.x / 32;
+  values[lane][warp] = value;
+  __syncthreads();
+  if (warp == turn % kWarps)
+    math::batch_inverse_var(kWarps, [&](size_t i) { return values[lane][i]; }, inverses[lane]);
+  __syncthreads();
+  return inverses[lane][warp];
+}
+
+template <class Curve>
+__global__ void __launch_bounds__(kBlock, kThreadsPerSm<Curve> / kBlock)
+    affine_kernel(const Point<Curve>* __restrict__ points, Entries entries, Tasks tasks) {
+  using F = math::StoredField<Curve, uint32_t>;
+  using State = AffineState<F>;
+  const F one = F::template constant<math::kOne>();
+  const uint32_t passes = tasks.affine_length(), own = thread_index();
+  if (passes == 0) return;
+
+  // How many of its tasks, at most `count`, have an entry with this index.
+  const auto having = [&](uint32_t entry, uint32_t count) {
+    while (count > 0 && tasks.length(own + (count - 1) * tasks.threads) <= entry) --count;
+    return entry < passes ? count : 0;
+  };
+  uint32_t count = having(1, divide_up(tasks.capacity - own, tasks.threads));
+  F inverse = one;
+  for (uint32_t pass = 0; pass < passes; ++pass) {
+    const uint32_t next_count = having(pass + 1, count), limit = own + next_count * tasks.threads;
+    const uint32_t step = pass % 2 == 0 ? tasks.threads : -tasks.threads;
+    uint32_t task = pass % 2 == 0 ? own : own + (count - 1) * tasks.threads;
+    // Each load runs a trip ahead of the one that depends on it. Past either end, `task` exceeds `limit`.
+    const auto place = [&](uint32_t of) { return of < limit ? tasks.starts[of] + pass + 1 : 0; };
+    uint32_t entry = entries.points[place(task)], next_place = place(task + step);
+    F product = one;
+    for (; count > 0; --count, task += step) {
+      const State state(tasks, task);
+      const Point<Curve> point = point_of<Curve>(points, entry);
+      entry = entries.points[next_place];
+      next_place = place(task + 2 * step);
+      Point<Curve> sum;
+      if (pass == 0) {
+        sum = point_of<Curve>(points, entries.points[tasks.starts[task]]);
+        tasks.spoiled[task] = is_infinity(sum) != 0;
+      } else {
+        sum = {state.get(State::kX), state.get(State::kY)};
+        const F run = state.get(State::kRun), slope = state.get(State::kRise) * inverse;
+        inverse = inverse * run;
+        const F x = square(slope) - run - sum.x - sum.x;
+        sum = {x, slope * (sum.x - x) - sum.y};
+      }
+      state.set(State::kX, sum.x);
+      state.set(State::kY, sum.y);
+      if (task >= limit) continue;
+      F run = point.x - sum.x;
+      if ((is_zero(run) | is_infinity(point)) != 0) {
+        tasks.spoiled[task] = true;
+        run = one;
+      }
+      state.set(State::kRun, run);
+      state.set(State::kRise, (point.y - sum.y) * product);
+      product = product * run;
+    }
+    count = next_count;
+    if (pass + 1 < passes) inverse = block_inverse(product, pass + blockIdx.x);
+  }
+}
+
+}  // namespace lux::cuda::msm
