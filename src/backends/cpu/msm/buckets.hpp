@@ -81,17 +81,16 @@ class Buckets {
     F& slope() { return q.y; }
   };
   static constexpr size_t kTogether = 4;
+  // Enough additions to hide their inversion, in a part of the L2 cache.
   static constexpr size_t kSteps = std::min<size_t>(1024 / kWidth, (size_t{384} << 10) / sizeof(Step));
 
   // Gives the pairs that wait after it. Whether the bucket is full is unpredictable, so it does not branch.
   LUX_INLINE size_t place(size_t waiting, uint32_t bucket, const Item<Curve>& point) {
     const bool pairs = std::exchange(full_[bucket], !full_[bucket]);
-    Item<Curve>* const own = &items_[bucket];
-    copy(firsts_[waiting], *own);
-    copy(*std::bit_cast<Item<Curve>*>(math::choose(0 - uintptr_t{pairs},
-                                                   std::bit_cast<uintptr_t>(&seconds_[waiting]),
-                                                   std::bit_cast<uintptr_t>(own))),
-         point);
+    const auto own = std::bit_cast<uintptr_t>(&items_[bucket]),
+               second = std::bit_cast<uintptr_t>(&seconds_[waiting]);
+    copy(firsts_[waiting], items_[bucket]);
+    copy(*std::bit_cast<Item<Curve>*>(math::choose(0 - uintptr_t{pairs}, second, own)), point);
     targets_[waiting] = bucket;
     return waiting + pairs;
   }
@@ -110,6 +109,7 @@ class Buckets {
     load_items(step.q, seconds_.data());
     step.targets = targets_;
     step.run = step.q.x - step.p.x;
+    // Begun ahead of the test, which must wait for the run's carries.
     const F scaled_rise = (step.q.y - step.p.y) * runs_;
     if (const WideLimb same_x = is_zero(step.run); any(same_x)) {
       step.slope() = tangents(step, same_x) * runs_;
@@ -119,7 +119,7 @@ class Buckets {
     runs_ = runs_ * step.run;
   }
 
-  // Gives the rise and mends the run, for lanes with equal points. Those with opposite ones go nowhere.
+  // Gives the rise. For equal points that and the run become the tangent's; opposite ones go nowhere.
   static LUX_OUTLINE F tangents(Step& step, WideLimb same_x) {
     using namespace math;
     const F rise = step.q.y - step.p.y;

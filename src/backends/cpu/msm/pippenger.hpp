@@ -17,8 +17,9 @@ class Pippenger {
         entries_(kBlock * windows_.size()),
         staged_(2 * kBlock) {}
 
-  // Adds a row, whose digits start at bit `offset`.
-  void add(const Terms<Curve>& terms, const PointArray<Curve>& row, uint32_t offset) {
+  // The row's digits start at bit `offset`.
+  void add_row(const Terms<Curve>& terms, uint32_t index, uint32_t offset) {
+    const PointArray<Curve> row = terms.points.from(index * terms.row_length);
     std::span<const Window> windows = windows_;
     while (!windows.empty() && offset + windows.back().start >= terms.bits)
       windows = windows.first(windows.size() - 1);

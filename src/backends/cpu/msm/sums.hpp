@@ -4,7 +4,6 @@
 #include "backends/cpu/msm/pippenger.hpp"
 #include "backends/cpu/msm/plan.hpp"
 #include "backends/cpu/msm/straus.hpp"
-#include "common/buffer.hpp"
 
 namespace lux::cpu::LUX_LEVEL::msm {
 
@@ -12,12 +11,13 @@ namespace lux::cpu::LUX_LEVEL::msm {
 template <class Curve>
 constexpr Costs costs_of() {
   // For BLS12-381's G1.
-  constexpr double kAddition = kWidth == 8 ? 70e-9 : kWidth == 4 ? 200e-9 : 450e-9;
-  constexpr double kInversion = 4e-6, kDoubling = kWidth == 1 ? 500e-9 : 350e-9;
-  constexpr double kBase = WideField<typename Curve::Base>::kLimbs == 6 ? 1 : 0.52;
-  constexpr double kScale = kBase * (Curve::kDegree == 2 ? 2.8 : 1);
-  return {kScale * kAddition, kBase * kInversion, kScale * kDoubling,
-          kScale * kAddition * (kIsEdwards<Curve> ? 40 : 1), sizeof(Item<Curve>)};
+  constexpr double kAddition = kWidth == 8 ? 76e-9 : kWidth == 4 ? 215e-9 : 370e-9;
+  constexpr double kInversion = 3.5e-6, kDoubling = 290e-9;
+  constexpr double kBase = WideField<typename Curve::Base>::kLimbs == 6 ? 1 : 0.57;
+  constexpr double kScale = kBase * (Curve::kDegree == 2 ? 2.6 : 1);
+  // Decoding takes a square root.
+  constexpr double kCheck = kAddition * (kIsEdwards<Curve> ? 40 : 1);
+  return {kScale * kAddition, kBase * kInversion, kScale * kDoubling, kScale * kCheck, sizeof(Item<Curve>)};
 }
 
 // The points of some sums, and how their scalars are to be read.
@@ -30,12 +30,11 @@ struct Bases {
 };
 
 template <class Curve>
-Shifted<Curve> run_task(const Terms<Curve>& terms, const Bases<Curve>& bases, const Plan& plan,
-                        uint32_t group) {
+Shifted<Curve> run_task(const Terms<Curve>& terms, const Plan& plan, uint32_t group) {
   if (plan.straus) return {straus_sum(terms, plan.windows), 0};
   Pippenger<Curve> sum(plan.windows, plan.first_window(group), plan.first_window(group + 1));
-  for (uint32_t row = 0; row < bases.rows; ++row) {
-    sum.add(terms, terms.points.from(row * bases.row_length), row * plan.windows.row_bits);
+  for (uint32_t row = 0; row < plan.windows.rows; ++row) {
+    sum.add_row(terms, row, row * plan.windows.row_bits);
   }
   return {sum.total(), plan.windows.start(plan.first_window(group))};
 }
@@ -61,8 +60,9 @@ void add_sums(const Bases<Curve>& bases, size_t count, const uint8_t* scalars, L
     // Neighbouring tasks run together, and read the same terms.
     const size_t sum = task / tasks, slice = task % tasks / plan.groups, group = task % plan.groups;
     const size_t begin = count * slice / plan.slices, end = count * (slice + 1) / plan.slices;
-    const Terms<Curve> terms{&digits[sum * count + begin], bases.points.from(begin), end - begin, bits};
-    parts[sum * (1 + tasks) + 1 + group * plan.slices + slice] = run_task(terms, bases, plan, group);
+    const Terms<Curve> terms{&digits[sum * count + begin], bases.points.from(begin), end - begin,
+                             bases.row_length, bits};
+    parts[sum * (1 + tasks) + 1 + group * plan.slices + slice] = run_task(terms, plan, group);
   });
   parallel_ranges(totals.size(), tasks == 1 ? 1024 : 1, [&](size_t begin, size_t end) {
     for (size_t sum = begin; sum < end; ++sum) {

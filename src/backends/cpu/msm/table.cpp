@@ -68,18 +68,18 @@ void sum_bases(LuxQueue*, const LuxBaseTable* table, size_t first_base, size_t c
   with_curve(table->group, [&]<class Curve>(Curve) {
     const PointArray<Curve> points = PointArray<Curve>{bytes_of(table->data)}.from(first_base);
     // Sums that go together are each in one piece.
-    for_each_piece(
-        batch, std::clamp<size_t>(kMostTerms / count, 1, kMostSums), [&](size_t first_sum, size_t sums) {
-          std::vector<Point<Curve>> totals(sums);
-          for_each_piece(count, kMostTerms, [&](size_t first, size_t size) {
-            add_sums<Curve>({points.from(first), table->in_subgroup, table->rows, table->count}, size,
-                            bytes_of(scalars.data) + (first_sum * count + first) * LUX_SCALAR_BYTES,
-                            scalars.form, totals);
-          });
-          for (size_t i = 0; i < sums; ++i) {
-            write_result<Curve>(bytes_of(results) + (first_sum + i) * kResultBytes<Curve>, totals[i]);
-          }
-        });
+    const size_t together = std::clamp<size_t>(kMostTerms / count, 1, kMostSums);
+    for_each_piece(batch, together, [&](size_t first_sum, size_t sums) {
+      std::vector<Point<Curve>> totals(sums);
+      for_each_piece(count, kMostTerms, [&](size_t first, size_t size) {
+        add_sums<Curve>({points.from(first), table->in_subgroup, table->rows, table->count}, size,
+                        bytes_of(scalars.data) + (first_sum * count + first) * LUX_SCALAR_BYTES, scalars.form,
+                        totals);
+      });
+      for (size_t i = 0; i < sums; ++i) {
+        write_result<Curve>(bytes_of(results) + (first_sum + i) * kResultBytes<Curve>, totals[i]);
+      }
+    });
   });
 }
 

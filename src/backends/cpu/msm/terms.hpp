@@ -1,6 +1,9 @@
 // The scalars and the points of a sum, as its tasks read them.
 #pragma once
 
+#include <bit>
+#include <cstring>
+
 #include "backends/cpu/msm/item.hpp"
 #include "backends/msm_digits.hpp"
 
@@ -9,9 +12,7 @@ namespace lux::cpu::LUX_LEVEL::msm {
 // A scalar from which any digit takes one load.
 class Digits {
  public:
-  Digits() = default;
-
-  explicit Digits(const SignedScalar<uint64_t>& scalar) : length_(0) {
+  explicit Digits(const SignedScalar<uint64_t>& scalar) {
     auto words = math::shifted<-1, 5>(scalar.magnitude);
     for (uint32_t i = 0; i < words.size(); ++i) {
       if (words[i] != 0) length_ = 64 * i + std::bit_width(words[i]);
@@ -30,7 +31,7 @@ class Digits {
 
  private:
   std::array<uint8_t, 36> bytes_;  // Twice the magnitude. Inverting its bits negates every digit.
-  uint32_t length_;                // of that, in bits
+  uint32_t length_ = 0;            // of that, in bits
 };
 
 // Stored points: the caller's, or a row of a table.
@@ -55,9 +56,10 @@ struct PointArray {
 template <class Curve>
 struct Terms {
   const Digits* scalars;
-  PointArray<Curve> points;
+  PointArray<Curve> points;  // the first row
   size_t count;
-  uint32_t bits;  // digit_bits()
+  size_t row_length;  // in points
+  uint32_t bits;      // digit_bits()
 };
 
 // Lane i has the stored point at addresses[i].
