@@ -6,6 +6,7 @@
 #include <lux/gpu/hash.h>
 #include <lux/gpu/nn.h>
 #include <lux/gpu/signature.h>
+#include <lux/gpu/zk.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>

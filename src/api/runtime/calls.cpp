@@ -18,7 +18,8 @@ struct Call {
 
 constexpr unsigned kTensor = 1U << LUX_OP_TENSOR, kKeccak = 1U << LUX_OP_KECCAK256,
                    kBlake3 = 1U << LUX_OP_BLAKE3, kHashes = kKeccak | kBlake3 | 1U << LUX_OP_SHA256,
-                   kEcrecover = 1U << LUX_OP_ECRECOVER;
+                   kEcrecover = 1U << LUX_OP_ECRECOVER, kCurve = 1U << LUX_OP_CURVE, kMsm = 1U << LUX_OP_MSM,
+                   kPolynomial = 1U << LUX_OP_POLYNOMIAL, kPoseidon = 1U << LUX_OP_POSEIDON;
 
 constexpr Call kCalls[] = {
     {"lux_tensor_zeros", kTensor},
@@ -61,6 +62,40 @@ constexpr Call kCalls[] = {
     {"lux_hash_uniform", kHashes},
     {"lux_gpu_ecrecover_batch", kEcrecover},
     {"lux_ecrecover", kEcrecover},
+    {"lux_bls12_381_add", kCurve},
+    {"lux_bls12_381_mul", kCurve},
+    {"lux_bn254_add", kCurve},
+    {"lux_bn254_mul", kCurve},
+    {"lux_points_convert", kCurve},
+    {"lux_points_check", kCurve},
+    {"lux_points_add", kCurve},
+    {"lux_points_mul", kCurve},
+    {"lux_points_mul_fixed", kCurve},
+    {"lux_msm", kMsm},
+    {"lux_msm_points", kMsm},
+    {"lux_bases_create", kMsm | kCurve},
+    {"lux_msm_bases", kMsm},
+    {"lux_ntt_plan_create", kPolynomial},
+    {"lux_ntt", kPolynomial},
+    {"lux_field_add", kPolynomial},
+    {"lux_field_sub", kPolynomial},
+    {"lux_field_mul", kPolynomial},
+    {"lux_field_scale", kPolynomial},
+    {"lux_field_invert", kPolynomial},
+    {"lux_field_convert", kPolynomial},
+    {"lux_polynomial_evaluate", kPolynomial},
+    {"lux_polynomial_divide", kPolynomial},
+    {"lux_poseidon2_hash", kPoseidon},
+    {"lux_gpu_poseidon2", kPoseidon},
+    {"lux_gpu_merkle_root", kPoseidon},
+    {"lux_gpu_commitment", kPoseidon},
+    {"lux_gpu_nullifier", kPoseidon},
+    {"lux_poseidon2_rows", kPoseidon},
+    {"lux_poseidon2_columns", kPoseidon},
+    {"lux_merkle_root", kPoseidon},
+    {"lux_merkle_build", kPoseidon},
+    {"lux_merkle_paths", kPoseidon},
+    {"lux_merkle_verify", kPoseidon},
 };
 
 bool supports_all(const Backend& backend, unsigned operations) {

@@ -22,6 +22,17 @@ const std::map<std::string, const char*> kCallsByFamily{
      "lux_tensor_reshape"},
     {"hash", "lux_gpu_keccak256_batch lux_blake3_hash lux_hash_batch lux_hash_uniform"},
     {"signature", "lux_gpu_ecrecover_batch lux_ecrecover"},
+    {"curve",
+     "lux_bls12_381_add lux_bls12_381_mul lux_bn254_add lux_bn254_mul lux_points_convert lux_points_check "
+     "lux_points_add lux_points_mul lux_points_mul_fixed"},
+    {"msm", "lux_msm lux_msm_points lux_bases_create lux_msm_bases"},
+    {"polynomial",
+     "lux_ntt_plan_create lux_ntt lux_field_add lux_field_sub lux_field_mul lux_field_scale lux_field_invert "
+     "lux_field_convert lux_polynomial_evaluate lux_polynomial_divide"},
+    {"poseidon",
+     "lux_poseidon2_hash lux_gpu_poseidon2 lux_gpu_merkle_root lux_gpu_commitment lux_gpu_nullifier "
+     "lux_poseidon2_rows lux_poseidon2_columns lux_merkle_root lux_merkle_build lux_merkle_paths "
+     "lux_merkle_verify"},
 };
 
 Names words(const char* text) {
