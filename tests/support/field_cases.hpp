@@ -5,6 +5,7 @@
 
 #include <vector>
 
+#include "math/curve/xyzz.hpp"
 #include "math/field/crandall.hpp"
 #include "math/field/quadratic.hpp"
 #include "support/number.hpp"
@@ -48,7 +49,7 @@ void expect_field_results(const Number& p, const Number& a, const Number& b, con
 
 // What a Montgomery Field has beyond that, and Quadratic over it.
 template <class F>
-using MontgomeryResults = std::array<typename F::Integer, 12>;
+using MontgomeryResults = std::array<typename F::Integer, 15>;
 
 template <class F>
 LUX_FORMULA MontgomeryResults<F> montgomery_results(const typename F::Integer& x,
@@ -56,6 +57,8 @@ LUX_FORMULA MontgomeryResults<F> montgomery_results(const typename F::Integer& x
   const F a = F::from_integer(x), b = F::from_integer(y), c = a - b;
   const math::Quadratic<F> u{a, b}, v{c, square(b)}, uv = u * v, uu = square(u), inverse = inverse_var(u);
   const math::Quadratic<F> mixed = half(u + v) - select(is_zero(c), conjugate(u), -v);
+  using math::times_each;
+  const auto each = times_each(b, a, c, F(-a));
   return {F::times(x, b),
           to_integer(sum_of_products(a, b, c, a)),
           to_integer(sum_of_products(a - b, b - c, -a, a + c)),
@@ -67,17 +70,21 @@ LUX_FORMULA MontgomeryResults<F> montgomery_results(const typename F::Integer& x
           to_integer(inverse.c0),
           to_integer(inverse.c1),
           to_integer(mixed.c0),
-          to_integer(mixed.c1)};
+          to_integer(mixed.c1),
+          to_integer(F(each[0] + a)),
+          to_integer(F(b - each[1])),
+          to_integer(F(-each[2]))};
 }
 
 template <class Results>
 void expect_montgomery_results(const Number& p, const Number& a, const Number& b, const Results& results) {
   const Number c = a - b, d = b * b, half = Number(2).inverse(p), scale = (a * a + d).inverse(p);
   const bool equal = c % p == 0;
-  expect_residues(p, a, b, results,
-                  {a * b, a * b + c * a, c * (b - c) - a * (a + c), (c - b) * (c - b) + (a + b) * (c - a),
-                   a * c - b * d, a * d + b * c, a * a - d, 2 * a * b, a * scale, 0 - b * scale,
-                   (a + c) * half - (equal ? a : 0 - c), (b + d) * half + (equal ? b : d)});
+  expect_residues(
+      p, a, b, results,
+      {a * b, a * b + c * a, c * (b - c) - a * (a + c), (c - b) * (c - b) + (a + b) * (c - a), a * c - b * d,
+       a * d + b * c, a * a - d, 2 * a * b, a * scale, 0 - b * scale, (a + c) * half - (equal ? a : 0 - c),
+       (b + d) * half + (equal ? b : d), a * b + a, b - b * c, a * b});
 }
 
 inline Number number_of(const math::Constant& value) { return Number::from_limbs(value.digits<7>(64)); }

@@ -58,6 +58,12 @@ LUX_INLINE void assign_either(Point& p, const Limb& mask, const Special& special
   }
 }
 
+// For the Fields that have no faster form of it.
+template <class F>
+LUX_FORMULA std::array<F, 3> times_each(const F& f, const F& a, const F& b, const F& c) {
+  return {f * a, f * b, f * c};
+}
+
 // The sum of `p` and the point that is `run` and `rise` from it, at the same zz and zzz. For opposite points
 // the chord gives infinity by itself; for equal ones the tangent takes its place.
 template <class Curve, class F>
@@ -72,7 +78,8 @@ LUX_FORMULA Xyzz<F> sum_along(const Xyzz<F>& p, F run, F rise) {
     run = select(tangent, F(p.y + p.y), run);
     rise = select(tangent, slope, rise);
   });
-  const F run2 = square(run), run3 = run2 * run, zz = p.zz * run2, v = p.x * run2, zzz = p.zzz * run3;
+  const auto [run3, zz, v] = times_each(F(square(run)), run, p.zz, p.x);
+  const F zzz = p.zzz * run3;
   const F x = square(rise) - select(tangent, F::template constant<kZero>(), run3) - v - v;
   return {x, sum_of_products(rise, F(v - x), F(-p.y), run3), zz, zzz};
 }

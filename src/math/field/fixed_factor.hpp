@@ -29,7 +29,7 @@ struct FixedFactor {
     MontgomerySum<Limb, F::kLimbs, true> sum(zero_limbs<Limb, F::kLimbs>());
     unrolled<kPiece>([&](size_t i) LUX_INLINE_LAMBDA {
       unrolled<Parts>([&](size_t j) LUX_INLINE_LAMBDA { sum.add_row(parts[j], a[j * kPiece + i]); });
-      sum.add_row(F::modulus(), multiple(sum.lowest()));
+      sum.add_row(F::modulus(), clearing_multiple<typename F::Prime>(sum.lowest()));
       sum.shift();
     });
     return {sum.total()};
@@ -39,19 +39,6 @@ struct FixedFactor {
   static_assert(F::kLimbs % Parts == 0);
   static constexpr size_t kPiece = F::kLimbs / Parts;
   static constexpr Constant kWeight = Constant::power_of_two(kPiece * kLimbBits<Limb>);
-
-  // The multiple of the modulus that clears a limb.
-  static LUX_INLINE Limb multiple(Limb lowest) {
-    constexpr Limb kFactor = limb_of<Limb>(MontgomeryPrime<typename F::Prime>::kNegativeInverse);
-#ifdef __CUDA_ARCH__
-    // ptxas would move a plain negation into the row's multiply-adds, and split each in two.
-    if constexpr (kFactor == ~Limb{0}) {
-      asm("sub.u32 %0, %0, 1; lop3.b32 %0, %0, 0, 0, 0x0F;" : "+r"(lowest));
-      return lowest;
-    }
-#endif
-    return lowest * kFactor;
-  }
 };
 
 }  // namespace lux::math

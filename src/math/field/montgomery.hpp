@@ -28,6 +28,20 @@ struct MontgomeryPrime {
   };
 };
 
+// The multiple of the modulus that clears the lowest limb of a sum.
+template <class Prime, class Limb>
+LUX_INLINE Limb clearing_multiple(Limb lowest) {
+  constexpr uint64_t kFactor = MontgomeryPrime<Prime>::kNegativeInverse;
+#ifdef __CUDA_ARCH__
+  // ptxas would move a plain negation into the row's multiply-adds, and split each in two.
+  if constexpr (std::is_same_v<Limb, uint32_t> && static_cast<uint32_t>(kFactor) == UINT32_MAX) {
+    asm("sub.u32 %0, %0, 1; lop3.b32 %0, %0, 0, 0, 0x0F;" : "+r"(lowest));
+    return lowest;
+  } else
+#endif
+    return wide_product(lowest, limb_of<Limb>(kFactor))[0];
+}
+
 // The limbs hold value R mod the modulus, and are below it: the bytes of a coordinate in the C API.
 template <class PrimeT, class LimbT>
 struct MontgomeryField {
@@ -114,6 +128,19 @@ struct MontgomeryField {
     }
   }
 
+  // {f a, f b, f c}. The lower halves of a, b and c meet f / sqrt(R), which leaves each half a reduction.
+  friend LUX_INLINE std::array<MontgomeryField, 3> times_each(const MontgomeryField& f,
+                                                              const MontgomeryField& a,
+                                                              const MontgomeryField& b,
+                                                              const MontgomeryField& c)
+    requires(MontgomeryPrime<Prime>::kRoom >= 3)
+  {
+    const Integer lowered = Flow<Limb>::template call<half_reduced>(f.limbs);
+    return {{{Flow<Limb>::template call<split_product>(f.limbs, lowered, a.limbs)},
+             {Flow<Limb>::template call<split_product>(f.limbs, lowered, b.limbs)},
+             {Flow<Limb>::template call<split_product>(f.limbs, lowered, c.limbs)}}};
+  }
+
   // (a0 + a1 u) (b0 + b1 u), where u^2 = -1.
   friend LUX_INLINE std::array<MontgomeryField, 2> complex_product(const MontgomeryField& a0,
                                                                    const MontgomeryField& a1,
@@ -147,15 +174,15 @@ struct MontgomeryField {
     }
   }
 
-  // (start + the rows) / R, where add_rows(sum, i) adds those of limb i. With k rows to a limb, each of a
-  // factor below the modulus, k + 1 times the modulus must fit in R.
-  template <class AddRows>
+  // Divides (start + the rows) by `Steps` limbs, where add_rows(sum, i) adds those of limb i. With k rows to
+  // a limb, each of a factor below the modulus, k + 1 times the modulus must fit in R.
+  template <size_t Steps = kLimbs, class AddRows>
   static LUX_INLINE Integer divided(const Integer& start, const AddRows& add_rows) {
     const Integer prime = modulus();
     MontgomerySum<Limb, kLimbs> sum(start);
-    unrolled<kLimbs>([&](size_t i) LUX_INLINE_LAMBDA {
+    unrolled<Steps>([&](size_t i) LUX_INLINE_LAMBDA {
       add_rows(sum, i);
-      sum.add_row(prime, wide_product(sum.lowest(), limb_of<Limb>(Constants::kNegativeInverse))[0]);
+      sum.add_row(prime, clearing_multiple<Prime>(sum.lowest()));
       sum.shift();
     });
     return sum.total();
@@ -188,6 +215,22 @@ struct MontgomeryField {
       sum.add_row(c, d[i]);
     };
     return below_modulus(divided(zero_limbs<Limb, kLimbs>(), rows), limb_of<Limb>(0));
+  }
+
+  static LUX_INLINE Integer half_reduced(const Integer& a) {
+    return divided<kLimbs / 2>(a, [](auto&, size_t) LUX_INLINE_LAMBDA {});
+  }
+
+  static LUX_INLINE Integer split_product(const Integer& f, const Integer& lowered, const Integer& a) {
+    const auto rows = [&](auto& sum, size_t i) LUX_INLINE_LAMBDA {
+      sum.add_row(lowered, a[i]);
+      sum.add_row(f, a[kLimbs / 2 + i]);
+    };
+    // The sum is below 3 times the modulus, and seldom reaches twice that.
+    Integer result = below_modulus(divided<kLimbs / 2>(zero_limbs<Limb, kLimbs>(), rows), limb_of<Limb>(0));
+    Flow<Limb>::rarely(is_zero(below(result.back(), modulus().back())),
+                       [&]() LUX_INLINE_LAMBDA { result = below_modulus(result, limb_of<Limb>(0)); });
+    return result;
   }
 
   // Karatsuba's three products, and two reductions.
