@@ -145,8 +145,9 @@ struct MontgomeryField {
   friend LUX_INLINE std::array<MontgomeryField, 2> complex_product(const MontgomeryField& a0,
                                                                    const MontgomeryField& a1,
                                                                    const MontgomeryField& b0,
-                                                                   const MontgomeryField& b1) {
-    static_assert(Constants::kRoom >= 2);
+                                                                   const MontgomeryField& b1)
+    requires(MontgomeryPrime<Prime>::kRoom >= 2)
+  {
     const auto parts = Flow<Limb>::template call<reduced_complex>(a0.limbs, a1.limbs, b0.limbs, b1.limbs);
     return {{{parts[0]}, {parts[1]}}};
   }
