@@ -141,10 +141,11 @@ struct LaneMontgomery : LaneSum<MontgomeryLayout<PrimeT, Radix>, 1> {
  private:
   // digits += small factor mod R, with the carries run.
   static LUX_INLINE void add_multiple(Digits& digits, const Limb& small, const Digits& factor) {
-    unrolled<kCount>([&](auto i) LUX_INLINE_LAMBDA {
+    unrolled<kCount>([&](size_t i) LUX_INLINE_LAMBDA {
       digits[i] = Radix::add_low(digits[i], small, factor[i]);
-      if constexpr (Radix::kSplits && i < kTop)
-        digits[i + 1] = Radix::add_high(digits[i + 1], small, factor[i]);
+      if constexpr (Radix::kSplits) {
+        if (i < kTop) digits[i + 1] = Radix::add_high(digits[i + 1], small, factor[i]);
+      }
     });
     run_carries<kBits>(digits);
     digits[kTop] = low_bits<kBits>(digits[kTop]);
