@@ -4,6 +4,7 @@
 #include "math/curve/any_multiple.hpp"
 #include "math/curve/bls12_381.hpp"
 #include "math/curve/bn254.hpp"
+#include "support/digits.hpp"
 #include "support/group.hpp"
 #include "support/vectors.hpp"
 
@@ -13,17 +14,6 @@ namespace {
 using namespace math;
 
 Number number_of(const Constant& value) { return Number::from_limbs(value.digits<6>(64)); }
-
-template <class Digits>
-Number value_of(Digits digits) {
-  Number sum = 0;
-  for (uint32_t i = 0; i < Digits::kCount; ++i) {
-    const auto digit = digits.next();
-    const Number size = 2 * uint64_t{digit.index} + 1;
-    sum = sum * Number::power_of_two(Digits::kWidth) + (digit.negative != 0 ? 0 - size : size);
-  }
-  return sum;
-}
 
 // Around the multiples of each power of `radix`, and random.
 std::vector<Number> scalars_for(const Number& order, const Number& radix) {

@@ -1,6 +1,7 @@
 #include "math/curve/digits.hpp"
 
 #include "math/curve/secp256k1.hpp"
+#include "support/digits.hpp"
 #include "support/field_cases.hpp"
 
 namespace lux::test {
@@ -9,17 +10,6 @@ namespace {
 using namespace math;
 using secp256k1::kLambda;
 using secp256k1::kOrder;
-
-template <class Digits>
-Number value_of(Digits digits) {
-  Number sum;
-  for (uint32_t i = 0; i < Digits::kCount; ++i) {
-    const auto digit = digits.next();
-    const Number size = 2 * uint64_t{digit.index} + 1;
-    sum = sum * Number::power_of_two(Digits::kWidth) + (digit.negative != 0 ? 0 - size : size);
-  }
-  return sum;
-}
 
 template <class Limb>
 class Digits : public testing::Test {};
