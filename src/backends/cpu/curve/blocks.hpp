@@ -74,9 +74,9 @@ class PointBlocks {
     });
     const Addresses at =
         math::make_array<kWidth>([&](size_t lane) -> const void* { return &lanes[lane].point; });
-    ReadPoint<F> read{{coordinate(at, 0), coordinate(at, 1), coordinate(at, 2)},
-                      gather<Limb, Limb>([&](size_t lane) { return lanes[lane].sign; }),
-                      gather<Limb, Limb>([&](size_t lane) { return lanes[lane].valid; })};
+    const auto [sign, valid] = gather<math::Limbs<Limb, 2>, Limb>(
+        [&](size_t lane) { return std::array{lanes[lane].sign, lanes[lane].valid}; });
+    ReadPoint<F> read{{coordinate(at, 0), coordinate(at, 1), coordinate(at, 2)}, sign, valid};
     complete_point<Curve>(read, points.format);
     note(items, read.valid, fault);
     return read;
