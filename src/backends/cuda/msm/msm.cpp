@@ -1,6 +1,7 @@
 // Pippenger's method, in pieces that all add to the same buckets.
 #include "backends/cuda/msm/msm.hpp"
 
+#include <cmath>
 #include <vector>
 
 #include "backends/cuda/msm/combine.hpp"
@@ -60,8 +61,12 @@ class Summation {
       const Buckets buckets{work_.buckets, plan.windows,
                             static_cast<uint32_t>(std::min<size_t>(plan.batch, problem_.batch - sum))};
       fill(buckets.sums, 0, buckets.size() * 2 * curve_.point_bytes, queue_.stream);
-      for (size_t first = 0; first < problem_.count; first += plan.terms) {
-        add_piece(buckets, sum, first, std::min<size_t>(plan.terms, problem_.count - first));
+      double wanted = plan.first_terms;
+      for (size_t first = 0; first < problem_.count;
+           wanted = std::min<double>(wanted * plan.growth, plan.terms)) {
+        const size_t count = std::min(static_cast<size_t>(std::ceil(wanted)), problem_.count - first);
+        add_piece(buckets, sum, first, count);
+        first += count;
       }
       finish(buckets, slice(results, sum * curve_.result_bytes, buckets.batch * curve_.result_bytes));
     }
@@ -71,31 +76,30 @@ class Summation {
  private:
   // Terms [first, first + count) of the sums from `sum` on.
   void add_piece(const Buckets& buckets, size_t sum, size_t first, size_t count) {
-    const cudaStream_t stream = queue_.stream;
     const LuxBuffer scalars = slice(scalars_.data, (sum * problem_.count + first) * LUX_SCALAR_BYTES,
                                     buckets.batch * count * LUX_SCALAR_BYTES);
     const LuxBuffer points = problem_.imports ? bytes_of_points(bases_.points, first, count) : LuxBuffer{};
     const auto [scalar_bytes, point_bytes] = upload(scalars, points);
 
+    const uint8_t* const table = problem_.imports ? work_.points : bases_.table + first * curve_.point_bytes;
     if (problem_.imports) {
       curve_.import({point_bytes, bases_.points.format, bases_.points.stride, first, count}, work_.points,
-                    work_.first_bad, stream);
+                    work_.first_bad, queue_.stream);
     }
-    fill(work_.entries.count, 0, sizeof(uint32_t), stream);
-    const uint8_t* const table = problem_.imports ? work_.points : bases_.table + first * curve_.point_bytes;
+    Entries entries = work_.entries;
+    fill(entries.count, 0, sizeof(uint32_t), queue_.stream);
     curve_.cut(
         table,
         {scalar_bytes, scalars_.form, static_cast<uint32_t>(count), problem_.in_subgroup, bases_.row_length},
-        buckets, work_.entries, stream);
+        buckets, entries, queue_.stream);
     check_launch();
     // The next piece's upload may start now, beside the rest of this one.
-    if (problem_.uploaded_bytes != 0) synchronize(stream);
+    if (problem_.uploaded_bytes != 0) synchronize(queue_.stream);
 
     const auto digits = static_cast<uint32_t>(count * buckets.sets() * buckets.windows.rows);
-    Entries entries = work_.entries;
-    Tasks tasks = work_.tasks;
-    sort(entries, digits, buckets.bits(), tasks, work_.sort_room, stream);
-    curve_.accumulate(table, entries, digits, tasks, buckets, first == 0, stream);
+    Tasks tasks = work_.tasks_for(buckets, digits);
+    sort(entries, digits, buckets.bits(), tasks, work_.sort_room, queue_.stream);
+    curve_.accumulate(table, entries, digits, tasks, buckets, first == 0, queue_.stream);
     check_launch();
   }
 
@@ -162,12 +166,8 @@ void msm_bases(LuxQueue& queue, const LuxBaseTable* table, size_t first, size_t 
   Summation(queue, table->group, problem, scalars, bases).run(results);
 }
 
-// As measured on an H100, and scaled by the number of multiprocessors.
 double msm_seconds(LuxQueue* queue, LuxGroup group, size_t count) {
-  constexpr double kLaunches = 150e-6, kLatencyPerCost = 0.2e-6, kMultiplyAddOnOneSm = 22e-12;
-  const CurveKernels& curve = kernels(group);
-  return kLaunches + kLatencyPerCost * curve.addition_cost +
-         kMultiplyAddOnOneSm * work_of(curve, count) / queue->device.properties().multiProcessorCount;
+  return seconds_of(queue->device, kernels(group), count);
 }
 
 void plan_bases(LuxQueue&, LuxBaseTable* table, uint64_t budget) {

@@ -44,26 +44,48 @@ Windows best_windows(const CurveKernels& curve, size_t count, uint32_t rows, boo
   return best;
 }
 
+// These times are an H100's, scaled by the number of multiprocessors.
+double seconds_for(const Device& device, double work) {
+  constexpr double kMultiplyAddOnOneSm = 19e-12;
+  return kMultiplyAddOnOneSm * work / device.properties().multiProcessorCount;
+}
+
+struct Ramp {
+  double first, last, growth;  // the first two in terms
+};
+
+// Nothing hides the first upload, so it should be short; but each further piece has its price. The upload
+// rate is that of a busy host.
+Ramp best_ramp(const Device& device, const Problem& problem, const Windows& windows) {
+  constexpr double kUploadedByte = 36e-12, kPiece = 250e-6, kMostGrowth = 3;
+  const auto terms = static_cast<double>(problem.count * problem.batch);
+  const double upload = kUploadedByte * static_cast<double>(problem.uploaded_bytes) * terms;
+  if (problem.uploaded_bytes == 0) return {terms, terms, 1};
+  const double sums = seconds_for(device, work(problem.curve, windows, problem.count));
+  const double growth = problem.batch == 1 ? std::clamp(sums / upload, 1.0, kMostGrowth) : 1;
+  double last = 1, all = 1;  // in units of the first piece
+  while (upload / all - upload / (all + last * growth) > kPiece) {
+    last *= growth;
+    all += last;
+  }
+  return {terms / all, terms / all * last, growth};
+}
+
 }  // namespace
 
-Plan make_plan(const Problem& problem, size_t memory) {
-  // An upload overlaps with the work on the piece before it, so the first one should be short.
-  constexpr size_t kUploads = 8, kLeastUpload = size_t{24} << 20;
+Plan make_plan(const Device& device, const Problem& problem, size_t memory) {
   const CurveKernels& curve = problem.curve;
-  const size_t for_buckets = memory / 2;
-  const Windows windows = best_windows(curve, problem.count, problem.rows, problem.in_subgroup, for_buckets);
+  const size_t half = memory / 2;
+  const Windows windows = best_windows(curve, problem.count, problem.rows, problem.in_subgroup, half);
+  const Ramp ramp = best_ramp(device, problem, windows);
   const size_t term_bytes = (kEntryBytes + curve.point_bytes / 32) * windows.rows * windows.count +
                             problem.uploaded_bytes + (problem.imports ? curve.point_bytes : 0);
-  size_t terms = (memory - for_buckets) / term_bytes;
-  if (problem.uploaded_bytes != 0) {
-    terms = std::min(terms, std::max(divide_up(problem.count * problem.batch, kUploads),
-                                     kLeastUpload / problem.uploaded_bytes));
-  }
-  terms = std::max<size_t>(terms, 1);
-  const size_t batch =
-      std::min({terms / problem.count, for_buckets / bucket_bytes(curve, windows), problem.batch});
-  return {windows, static_cast<uint32_t>(std::max<size_t>(batch, 1)),
-          static_cast<uint32_t>(divide_up(problem.count, divide_up(problem.count, terms)))};
+  size_t terms = std::max<size_t>(std::min(static_cast<size_t>(std::ceil(ramp.last)), half / term_bytes), 1);
+  const size_t batch = std::min({terms / problem.count, half / bucket_bytes(curve, windows), problem.batch});
+  if (ramp.growth == 1 || batch >= 1) terms = divide_up(problem.count, divide_up(problem.count, terms));
+  const double first = std::min(ramp.first, static_cast<double>(terms));
+  return {windows, static_cast<uint32_t>(std::max<size_t>(batch, 1)), static_cast<uint32_t>(terms), first,
+          ramp.growth};
 }
 
 uint32_t useful_rows(const CurveKernels& curve, size_t count, bool in_subgroup, size_t most) {
@@ -82,8 +104,11 @@ uint32_t useful_rows(const CurveKernels& curve, size_t count, bool in_subgroup, 
   return best;
 }
 
-double work_of(const CurveKernels& curve, size_t count) {
-  return work(curve, best_windows(curve, count, 1, false, SIZE_MAX), count);
+double seconds_of(const Device& device, const CurveKernels& curve, size_t count) {
+  constexpr double kLaunches = 150e-6, kSerialCost = 0.16e-6, kBeyondAdditions = 1.3;
+  return kLaunches + kSerialCost * curve.addition_cost +
+         kBeyondAdditions *
+             seconds_for(device, work(curve, best_windows(curve, count, 1, false, SIZE_MAX), count));
 }
 
 }  // namespace lux::cuda::msm

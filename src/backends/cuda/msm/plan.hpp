@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/cuda/msm/kernels.hpp"
+#include "backends/cuda/runtime/device.hpp"
 
 namespace lux::cuda::msm {
 
@@ -17,18 +18,20 @@ struct Problem {
 struct Plan {
   Windows windows;
   uint32_t batch;  // the sums that run together; above 1 only if a piece holds all terms
-  uint32_t terms;  // of a piece
+  uint32_t terms;  // of the largest piece
+  // Each piece is as much larger as lets its upload hide behind the work on the one before.
+  double first_terms, growth;
 
   size_t entries() const { return size_t{batch} * terms * windows.rows * windows.count; }
 };
 
 // The fastest plan whose buckets and entries stay near `memory` bytes.
-Plan make_plan(const Problem& problem, size_t memory);
+Plan make_plan(const Device& device, const Problem& problem, size_t memory);
 
 // The rows of a table, at most `most`, past which more would hardly help.
 uint32_t useful_rows(const CurveKernels& curve, size_t count, bool in_subgroup, size_t most);
 
-// The time of a sum without a table, in wide multiply-adds.
-double work_of(const CurveKernels& curve, size_t count);
+// The expected time of a sum from host memory.
+double seconds_of(const Device& device, const CurveKernels& curve, size_t count);
 
 }  // namespace lux::cuda::msm
