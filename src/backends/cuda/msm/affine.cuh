@@ -1,10 +1,12 @@
 // A head start on the tasks in affine coordinates, where an addition takes 6 products in place of 10, and an
 // inverse.
 //
-// A thread takes every so many tasks, and adds one entry to each of them in a pass. All of a block's
-// additions in a pass share one inversion, by Montgomery's trick. A pass finishes the additions of the pass
-// before, in the opposite order, and begins the next ones.
+// A thread takes every so many tasks, and adds one entry to each of them in a pass. All additions of a *team*
+// of kBlock threads in a pass share one inversion, by Montgomery's trick. A pass finishes the additions of
+// the pass before, in the opposite order, and begins the next ones.
 #pragma once
+
+#include <cuda_awbarrier_primitives.h>
 
 #include "backends/cuda/msm/prepare.cuh"
 #include "math/field/batch_inverse.hpp"
@@ -54,22 +56,28 @@ inline constexpr uint32_t kFewestShared = Curve::kDegree == 2         ? 10
                                           : sizeof(Point<Curve>) > 64 ? 14
                                                                       : 0;
 
-// 1 / value for each thread of the block, none of which is 0. The warps take turns at the inversion.
-template <class F>
-__device__ __noinline__ F block_inverse(F value, uint32_t turn) {
+// 1 / value for each thread of a team, none of which is 0. Its warps take turns at the inversion.
+template <uint32_t Threads, class F>
+__device__ __noinline__ F team_inverse(F value, uint32_t turn) {
   constexpr uint32_t kWarps = kBlock / 32;
-  __shared__ F values[32][kWarps], inverses[32][kWarps];
-  const uint32_t lane = threadIdx.x % 32, warp = threadIdx.x / 32;
-  values[lane][warp] = value;
-  __syncthreads();
-  if (warp == turn % kWarps)
-    math::batch_inverse_var(kWarps, [&](size_t i) { return values[lane][i]; }, inverses[lane]);
-  __syncthreads();
-  return inverses[lane][warp];
+  __shared__ F all[Threads / kBlock][32][kWarps];
+  const uint32_t team = threadIdx.x / kBlock, warp = threadIdx.x % kBlock / 32;
+  auto& values = all[team][threadIdx.x % 32];
+  values[warp] = value;
+  __barrier_sync_count(1 + team, kBlock);
+  if (warp == (turn + team) % kWarps) {
+    F inverses[kWarps];
+    math::batch_inverse_var(kWarps, [&](size_t i) { return values[i]; }, inverses);
+    for (uint32_t i = 0; i < kWarps; ++i) values[i] = inverses[i];
+  }
+  __barrier_sync_count(1 + team, kBlock);
+  return values[warp];
 }
 
+// One block fills a multiprocessor. The scheduler favours its older warps, whose teams would end early and
+// leave the last one to run alone; so no team may get more than a pass ahead.
 template <class Curve>
-__global__ void __launch_bounds__(kBlock, kThreadsPerSm<Curve> / kBlock)
+__global__ void __launch_bounds__(kThreadsPerSm<Curve>, 1)
     affine_kernel(const Point<Curve>* __restrict__ points, Entries entries, Tasks tasks) {
   using F = math::StoredField<Curve, uint32_t>;
   using State = AffineState<F>;
@@ -83,6 +91,10 @@ __global__ void __launch_bounds__(kBlock, kThreadsPerSm<Curve> / kBlock)
     return entry < passes ? count : 0;
   };
   uint32_t count = having(1, divide_up(tasks.capacity - own, tasks.threads));
+  __shared__ __mbarrier_t pace;
+  if (threadIdx.x == 0) __mbarrier_init(&pace, blockDim.x);
+  __syncthreads();
+  __mbarrier_token_t last_pass = __mbarrier_arrive(&pace);
   F inverse = one;
   for (uint32_t pass = 0; pass < passes; ++pass) {
     const uint32_t next_count = having(pass + 1, count), limit = own + next_count * tasks.threads;
@@ -121,7 +133,10 @@ __global__ void __launch_bounds__(kBlock, kThreadsPerSm<Curve> / kBlock)
       product = product * run;
     }
     count = next_count;
-    if (pass + 1 < passes) inverse = block_inverse(product, pass + blockIdx.x);
+    if (pass + 1 == passes) break;
+    while (!__mbarrier_test_wait(&pace, last_pass)) __nanosleep(1000);
+    last_pass = __mbarrier_arrive(&pace);
+    inverse = team_inverse<kThreadsPerSm<Curve>>(product, pass);
   }
 }
 

@@ -44,8 +44,9 @@ const CurveKernels& kernels_of() {
              bool fresh, cudaStream_t stream) {
             if constexpr (kFewestShared<Curve> != 0) {
               if (tasks.affine != nullptr) {
-                affine_kernel<Curve><<<blocks_for(tasks.threads), kBlock, 0, stream>>>(
-                    static_cast<const P*>(points), entries, tasks);
+                affine_kernel<Curve>
+                    <<<tasks.threads / kThreadsPerSm<Curve>, kThreadsPerSm<Curve>, 0, stream>>>(
+                        static_cast<const P*>(points), entries, tasks);
               }
             }
             accumulate_kernel<Curve><<<blocks_for(tasks.capacity), kBlock, 0, stream>>>(
