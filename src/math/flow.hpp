@@ -11,7 +11,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "math/portability.hpp"
+#include "math/word.hpp"
 
 namespace lux::math {
 
@@ -46,6 +46,11 @@ template <class Item, size_t N>
 LUX_INLINE const Item& look_up(const std::array<Item, N>& array, size_t index) {
   return array[index];
 }
+
+template <class T>
+inline constexpr bool kIsWordArray = false;
+template <size_t N>
+inline constexpr bool kIsWordArray<std::array<uint64_t, N>> = true;
 
 template <class T>
 struct Flow {
@@ -89,16 +94,33 @@ struct Flow {
 
   // Function(args...), for a function too large to repeat at each use. On a GPU a call's register moves take
   // the multiplier's time, so there the compiler chooses, unless the source defines LUX_SMALL_CODE first.
+#ifdef __CUDA_ARCH__
   template <auto Function, class... Args>
-#if defined(__CUDA_ARCH__) && defined(LUX_SMALL_CODE)
-  static __device__ __noinline__ auto call(Args... args) {
-#elif defined(__CUDA_ARCH__)
-  static __device__ auto call(Args... args) {
-#else
-  static LUX_OUTLINE auto call(const Args&... args) {
+#ifdef LUX_SMALL_CODE
+  __noinline__
 #endif
+      static __device__ auto call(Args... args) {
     return Function(args...);
   }
+#else
+  template <auto Function, class... Args>
+  static LUX_INLINE auto call(const Args&... args) {
+    if constexpr (kIsWordArray<decltype(Function(args...))>) {
+      // Read word by word, as it was written: a processor stalls on one wide load of narrow stores.
+      auto words = outlined<Function>(args...);
+      unrolled<std::tuple_size_v<decltype(words)>>([&](size_t i)
+                                                       LUX_INLINE_LAMBDA { words[i] = settled(words[i]); });
+      return words;
+    } else {
+      return outlined<Function>(args...);
+    }
+  }
+
+  template <auto Function, class... Args>
+  static LUX_OUTLINE auto outlined(const Args&... args) {
+    return Function(args...);
+  }
+#endif
 
   // For put() and look_up().
   template <class Item, size_t N>
