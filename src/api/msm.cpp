@@ -53,8 +53,9 @@ void msm(LuxGPU* gpu, LuxGroup group, LuxScalars scalars, LuxPoints points, size
   scalars = checked_scalars(queue, scalars, count, "scalars");
   if (count == 0) return write_identities(queue, group, result, 1, "result");
   result = checked_buffer(queue, result, result_bytes(group), "result");
-  require(!overlap(result, scalars.data) && !overlap(result, points.data),
-          "result overlaps scalars or points");
+  require(
+      !overlap(result, scalars.data) && (same_range(result, points.data) || !overlap(result, points.data)),
+      "result overlaps scalars or points");
 
   const Route where =
       route(gpu, stream, LUX_OP_MSM, {scalars.data, points.data, result}, [&](const Route& candidate) {

@@ -18,10 +18,15 @@ constexpr bool has_prime_order(LuxGroup group) {
   return group == LUX_GROUP_BN254_G1 || group == LUX_GROUP_SECP256K1;
 }
 
+template <class... Name>
+void check_form(LuxScalarForm form, const Name&... name) {
+  require(form == LUX_SCALARS_PLAIN || form == LUX_SCALARS_MONTGOMERY, name..., " ", form,
+          " is not a LuxScalarForm");
+}
+
 // The argument `name`, cut to `count` scalars.
 inline LuxScalars checked_scalars(const Queue& queue, LuxScalars scalars, size_t count, const char* name) {
-  require(scalars.form == LUX_SCALARS_PLAIN || scalars.form == LUX_SCALARS_MONTGOMERY, name, ".form ",
-          scalars.form, " is not a LuxScalarForm");
+  check_form(scalars.form, name, ".form");
   scalars.data = checked_buffer(queue, scalars.data, byte_size(count, LUX_SCALAR_BYTES, "count"), name);
   return scalars;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/fields.hpp"
+#include "common/buffer.hpp"
 
 namespace lux {
 
@@ -103,6 +104,19 @@ struct HornerRuns {
   uint8_t* quotient;
   uint8_t* values;      // one for each run
   uint8_t* next_point;  // point^Length, in Montgomery form
+
+  // The first level of a division.
+  static HornerRuns of(const LuxBuffer& dividend, const LuxScalars& z, const LuxBuffer& result,
+                       const LuxBuffer& remainder) {
+    return {bytes_of(dividend),
+            dividend.size / LUX_SCALAR_BYTES,
+            bytes_of(z.data),
+            z.form,
+            nullptr,
+            bytes_of(result),
+            bytes_of(remainder),
+            nullptr};
+  }
 
   LUX_INLINE size_t runs() const { return (count + Length - 1) / Length; }
   LUX_INLINE size_t carry_count() const { return carries != nullptr ? runs() - 1 : 0; }

@@ -21,6 +21,10 @@ inline LuxBuffer slice(LuxBuffer buffer, size_t offset, size_t size) {
   return buffer;
 }
 
+inline bool same_range(const LuxBuffer& a, const LuxBuffer& b) {
+  return a.data == b.data && a.size == b.size;
+}
+
 inline bool overlap(const LuxBuffer& a, const LuxBuffer& b) {
   const auto a_begin = reinterpret_cast<uintptr_t>(a.data), b_begin = reinterpret_cast<uintptr_t>(b.data);
   if (a.size == 0 || b.size == 0 || on_device(a) != on_device(b)) return false;

@@ -18,6 +18,12 @@ inline size_t thread_count() { return host().thread_count(); }
 constexpr size_t divide_up(size_t a, size_t b) { return a / b + (a % b != 0 ? 1 : 0); }
 constexpr size_t round_up(size_t a, size_t multiple) { return divide_up(a, multiple) * multiple; }
 
+template <class T>
+void lower_to(std::atomic<T>& least, std::type_identity_t<T> value) {
+  for (T known = least; value < known && !least.compare_exchange_weak(known, value);) {
+  }
+}
+
 // Runs body(i) for each i below `count`, roughly in order, on whichever threads are free. The tasks
 // must not wait for each other. After an exception the rest are skipped, and the first one is rethrown.
 template <class Body>

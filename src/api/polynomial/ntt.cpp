@@ -18,11 +18,6 @@ struct LuxNttPlan {
 
 namespace {
 
-void check_form(LuxScalarForm form) {
-  require(form == LUX_SCALARS_PLAIN || form == LUX_SCALARS_MONTGOMERY, "form ", form,
-          " is not a LuxScalarForm");
-}
-
 bool is_reversed(LuxNttOrder order, const char* name) {
   require(order == LUX_NTT_NATURAL || order == LUX_NTT_BIT_REVERSED, name, " ", order,
           " is not a LuxNttOrder");
@@ -61,7 +56,7 @@ LuxError lux_ntt_plan_create(LuxGPU* gpu, const LuxNttOptions* options, LuxNttPl
     auto made = std::make_unique<LuxNttPlan>();
     made->queue = queue_of(gpu, nullptr);
     not_null(plan, "plan");
-    check_form(not_null(options, "options").form);
+    check_form(not_null(options, "options").form, "options->form");
     LuxTransform& transform = made->transform;
     transform.field = options->field;
     transform.inverse = options->inverse;
@@ -107,7 +102,7 @@ LuxError lux_ntt(LuxGPU* gpu, const LuxNttPlan* plan, LuxBuffer input, size_t ba
 LuxError lux_field_root(LuxField field, size_t size, LuxScalarForm form, void* root) {
   return guard_contextless(__func__, [&] {
     require(root != nullptr, "root is NULL");
-    check_form(form);
+    check_form(form, "form");
     with_prime(field, [&]<class Prime>(Prime) {
       using F = HostField<Prime>;
       store(root, Scalars<F>::in_form(math::root_of_unity<F>(bits_of<Prime>(size)), form));

@@ -1,8 +1,10 @@
 #include <lux/gpu/zk/polynomial.h>
 
 #include <array>
+#include <optional>
 
 #include "api/polynomial/checks.hpp"
+#include "core/allocation.hpp"
 
 using namespace lux;
 using namespace lux::core;
@@ -23,6 +25,24 @@ Route route_vectors(LuxGPU* gpu, LuxStream* stream, std::initializer_list<LuxBuf
 
 LuxScalars in_any_form(LuxBuffer buffer) { return {buffer, LUX_SCALARS_MONTGOMERY}; }
 
+// The one scalar of a call, which is copied if a result is to replace it.
+class Operand {
+ public:
+  Operand(const std::shared_ptr<Queue>& queue, const LuxBuffer& scalar, bool is_replaced) : buffer_(scalar) {
+    if (!is_replaced) return;
+    buffer_ = on_device(scalar) ? on_device_.emplace(queue, LUX_MEMORY_DEVICE, scalar.size).buffer()
+                                : lux_host_buffer(on_host_.data(), scalar.size);
+    check(queue->backend().runtime().copy(queue->handle(), buffer_, scalar));
+  }
+
+  const LuxBuffer& buffer() const { return buffer_; }
+
+ private:
+  std::optional<LuxAllocation> on_device_;
+  std::array<uint8_t, LUX_SCALAR_BYTES> on_host_{};
+  LuxBuffer buffer_;
+};
+
 LuxError map(const char* function, LuxGPU* gpu, LuxField field, LuxFieldOp op, LuxScalars a, LuxScalars b,
              size_t count, LuxScalars output, LuxStream* stream) {
   return guard(function, [&] {
@@ -33,15 +53,15 @@ LuxError map(const char* function, LuxGPU* gpu, LuxField field, LuxFieldOp op, L
     b = checked_scalars(queue, b, unary || count == 0 ? 0 : scales ? 1 : count, scales ? "factor" : "b");
     output = checked_scalars(queue, output, count, "output");
     require(coincide_or_are_apart(output.data, a.data), "output overlaps a in part");
-    require(!scales || !overlap(output.data, b.data), "output overlaps factor");
-    require(coincide_or_are_apart(output.data, b.data), "output overlaps b in part");
+    require(scales || coincide_or_are_apart(output.data, b.data), "output overlaps b in part");
     if (count == 0) return;
+    const Operand second(queue_of(gpu, stream), b.data, scales && overlap(output.data, b.data));
 
     if (op == LUX_FIELD_OP_CONVERT && a.form == output.form) op = LUX_FIELD_OP_REDUCE;
     const uint32_t products = op == LUX_FIELD_OP_INVERT ? 3 : op < LUX_FIELD_OP_MUL ? 0 : 1;
     const Route where = route_vectors(gpu, stream, {a.data, b.data, output.data}, count, products);
-    check(where.table.polynomial->map(where.handle(), field, op, (unary ? a : b).form, a.data, b.data,
-                                      output.data));
+    check(where.table.polynomial->map(where.handle(), field, op, (unary ? a : b).form, a.data,
+                                      second.buffer(), output.data));
   });
 }
 
@@ -61,9 +81,8 @@ void divide(LuxGPU* gpu, LuxField field, LuxBuffer coefficients, size_t count, L
           ? checked_buffer(queue, *quotient, coefficients.size - LUX_SCALAR_BYTES, "quotient")
           : LuxBuffer{};
   require(coincide_or_are_apart(out, coefficients), "quotient overlaps coefficients in part");
-  require(!overlap(out, point.data), "quotient overlaps point");
-  require(!overlap(rest, coefficients) && !overlap(rest, point.data) && !overlap(rest, out), name,
-          " overlaps another buffer");
+  require((same_range(rest, coefficients) || !overlap(rest, coefficients)) && !overlap(rest, out), name,
+          " overlaps the coefficients or the quotient");
   if (rest.size == 0 && out.size == 0) return;
 
   if (count == 0) {
@@ -73,6 +92,8 @@ void divide(LuxGPU* gpu, LuxField field, LuxBuffer coefficients, size_t count, L
                      ? runtime.zero(queue.handle(), rest.data, rest.size)
                      : runtime.copy(queue.handle(), rest, lux_host_buffer(kZero.data(), kZero.size())));
   }
+  const Operand z(queue_of(gpu, stream), point.data, overlap(point.data, out) || overlap(point.data, rest));
+  point.data = z.buffer();
   const Route where =
       route_vectors(gpu, stream, {coefficients, point.data, out, rest}, count, out.size != 0 ? 2 : 1);
   check(where.table.polynomial->divide(where.handle(), field, coefficients, point, out, rest));

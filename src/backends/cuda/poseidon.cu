@@ -1,5 +1,6 @@
 // Poseidon2 with one chain or path to a thread.
 #include "backends/cuda/runtime/pipeline.hpp"
+#include "backends/cuda/runtime/thread_index.cuh"
 #include "backends/poseidon_layout.hpp"
 
 namespace lux::cuda {
@@ -22,8 +23,6 @@ struct DeviceTable {
 
   const Table* table;
 };
-
-__device__ size_t thread_index() { return size_t{blockIdx.x} * kThreads + threadIdx.x; }
 
 __global__ void __launch_bounds__(kThreads)
     hash_kernel(const __grid_constant__ Chains chains, const Table* __restrict__ table, uint8_t* out) {

@@ -113,5 +113,28 @@ TEST_P(Msm, EmptySumsAreTheIdentity) {
   ASSERT_OK(lux_msm(gpu, nullptr, nullptr, nullptr, 0, LUX_CURVE_BN254));
 }
 
+TEST_P(Msm, AnEd25519ResultMayReplaceItsPoint) {
+  const Terms terms(Pool::in_subgroup(LUX_GROUP_ED25519), {Pool::kFirstRandom}, {12'345});
+  const Bytes point = terms.points(), scalar = terms.scalar_bytes();
+  for (const LuxMemory memory : {LUX_MEMORY_HOST, LUX_MEMORY_DEVICE}) {
+    const LuxBuffer both = upload(memory, point.data(), point.size());
+    ASSERT_OK(lux_msm_points(gpu, LUX_GROUP_ED25519, plain(host(scalar)), affine(both), 1, both, nullptr));
+    EXPECT_EQ(download(both), terms.sum());
+  }
+}
+
+TEST_P(Msm, WorkingMemoryIsNotKeptPastTheCacheLimit) {
+  const Terms terms(Pool::in_subgroup(LUX_GROUP_BN254_G1), on_gpu() ? 500'000 : 5000);
+  LuxMemoryUsage before{}, after{};
+  ASSERT_OK(lux_gpu_memory_usage(gpu, &before));
+  ASSERT_OK(lux_gpu_set_cache_limit(gpu, 0));
+  ASSERT_OK(lux_gpu_memory_usage(gpu, &after));
+  const uint64_t idle = after.cached;
+  expect_sum(terms);
+  ASSERT_OK(lux_gpu_memory_usage(gpu, &after));
+  ASSERT_OK(lux_gpu_set_cache_limit(gpu, before.cache_limit));
+  EXPECT_LE(after.cached, idle);
+}
+
 }  // namespace
 }  // namespace lux::test

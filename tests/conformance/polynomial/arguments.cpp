@@ -92,8 +92,6 @@ TEST_P(Polynomials, BadVectors) {
       refused(lux_field_mul(gpu, kField, a, {b, kBadForm}, 4, out, nullptr), "lux_field_mul", "b.form"));
   EXPECT_TRUE(refused(lux_field_scale(gpu, kField, a, {}, 4, out, nullptr), "lux_field_scale", "factor"));
   EXPECT_TRUE(
-      refused(lux_field_scale(gpu, kField, a, {a, {}}, 4, a, nullptr), "lux_field_scale", "overlaps factor"));
-  EXPECT_TRUE(
       refused(lux_field_invert(gpu, kField, {a, kBadForm}, 4, out, nullptr), "lux_field_invert", "a.form"));
   EXPECT_TRUE(refused(lux_field_convert(gpu, kField, {a, {}}, 4, {out, kBadForm}, nullptr),
                       "lux_field_convert", "output.form"));
@@ -116,8 +114,6 @@ TEST_P(Polynomials, BadDivisions) {
   EXPECT_TRUE(refused(lux_polynomial_divide(gpu, kField, p, 4, z, rest, {}, nullptr), divide, "quotient"));
   EXPECT_TRUE(refused(lux_polynomial_divide(gpu, kField, p, 4, z, elements(data, 1, 3), rest, nullptr),
                       divide, "quotient overlaps"));
-  EXPECT_TRUE(
-      refused(lux_polynomial_divide(gpu, kField, p, 4, {q, {}}, q, rest, nullptr), divide, "overlaps point"));
   EXPECT_TRUE(
       refused(lux_polynomial_divide(gpu, kField, p, 4, z, q, q, nullptr), divide, "remainder overlaps"));
   EXPECT_TRUE(same(data, Array(9, scalar(3))));

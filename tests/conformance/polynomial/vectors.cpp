@@ -183,5 +183,34 @@ TEST_P(FieldVectors, DivisionInAnyMemory) {
   }
 }
 
+TEST_P(FieldVectors, AResultMayReplaceTheFactorOrThePoint) {
+  const Field& field = Field::of(LUX_FIELD_BN254_FR);
+  for (const Place& place : {kHost, kDevice}) {
+    for (const size_t count : {1, 50'000}) {
+      const Array input = field.random(random, count);
+      const Number first = number(input[0]);
+      const auto start_of = [](const Placed& array) { return LuxScalars{array.buffer, LUX_SCALARS_PLAIN}; };
+
+      const Placed scaled(gpu, place, input);
+      ASSERT_OK(
+          lux_field_scale(gpu, field.id, scaled.buffer, start_of(scaled), count, scaled.buffer, nullptr));
+      Array expected;
+      for (const Scalar& each : input) expected.push_back(scalar(number(each) * first % field.r));
+      EXPECT_TRUE(same(scaled.read(), expected));
+
+      const Placed p(gpu, place, input), z(gpu, place, {input[0]});
+      const Scalar value = field.evaluate(input, first, &expected);
+      ASSERT_OK(lux_polynomial_evaluate(gpu, field.id, p.buffer, count, start_of(z), z.buffer, nullptr));
+      EXPECT_TRUE(same(z.read(), {value}));
+
+      // A constant's remainder replaces it; otherwise the quotient leaves the top coefficient.
+      ASSERT_OK(lux_polynomial_divide(gpu, field.id, p.buffer, count, start_of(p), p.buffer,
+                                      count == 1 ? p.buffer : LuxBuffer{}, nullptr));
+      expected.push_back(count == 1 ? value : input.back());
+      EXPECT_TRUE(same(p.read(), expected));
+    }
+  }
+}
+
 }  // namespace
 }  // namespace lux::test

@@ -17,7 +17,8 @@ typedef struct LuxBaseTable {
   LuxBuffer data;   /**< Device memory. */
 } LuxBaseTable;
 
-/** Every LuxPoints has its real stride, never 0. Results overlap no input. */
+/** Every LuxPoints has its real stride, never 0. A result overlaps no input, unless it replaces the only
+ * point. */
 typedef struct LuxMsmOps {
   size_t size;
   /** As lux_msm_points(). The backend checks the points. */

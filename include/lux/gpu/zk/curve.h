@@ -28,7 +28,8 @@ LUX_API size_t lux_point_bytes(LuxGroup group, LuxPointFormat format);
 /**
  * Writes `points` in the format of `out`. A point outside the subgroup of order r is bad too.
  * @param flags    0 or LUX_POINTS_ANY_SUBGROUP.
- * @param verdicts As for lux_points_check(). A bad point's output is all 0xff, which is bad in every format.
+ * @param verdicts As for lux_points_check(). A bad point's output is one that every call finds bad: 0xff
+ *                 bytes, but for the clear flag and padding of LUX_POINTS_AFFINE.
  */
 LUX_API LuxError lux_points_convert(LuxGPU* gpu, LuxGroup group, LuxPoints points, size_t count,
                                     uint32_t flags, LuxPoints out, LuxBuffer verdicts, LuxStream* stream);

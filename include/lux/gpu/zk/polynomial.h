@@ -4,7 +4,8 @@
  *
  * An element is a scalar of lux/gpu/zk/types.h: any 256-bit input counts mod r, and every output is below r.
  * Where a call is linear in an array it takes a bare LuxBuffer, which may hold either form, and the output
- * has that form too. An output may start where an input array does, and may overlap nothing in another way.
+ * has that form too. An output array may start where an input array does, and a single result may replace a
+ * single input. A `factor` or a `point` may lie anywhere; nothing else overlaps an output.
  */
 #ifndef LUX_GPU_ZK_POLYNOMIAL_H
 #define LUX_GPU_ZK_POLYNOMIAL_H

@@ -186,8 +186,7 @@ void run_point_job(const PointJob& job) {
     uint64_t found = kNoFault;
     if (middle != begin) found = PointBlocks<Curve, Wide>::run(job, begin, middle);
     if (middle != end && found == kNoFault) found = PointBlocks<Curve, One>::run(job, middle, end);
-    for (uint64_t known = fault; found < known && !fault.compare_exchange_weak(known, found);) {
-    }
+    lower_to(fault, found);
   });
   report_fault(job, fault);
 }

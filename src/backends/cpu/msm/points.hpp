@@ -54,9 +54,7 @@ void check_points(const LuxPoints& points, size_t first, size_t count, Point<Cur
       if (copy != nullptr) store_points<Curve>(copy + i, wide, end - i);
       const auto lanes = lanes_of(valid);
       if (const size_t lane = std::ranges::find(lanes, 0) - lanes.begin(); lane < kWidth) {
-        for (size_t seen = lowest_bad;
-             i + lane < seen && !lowest_bad.compare_exchange_weak(seen, i + lane);) {
-        }
+        lower_to(lowest_bad, i + lane);
         return;
       }
     }

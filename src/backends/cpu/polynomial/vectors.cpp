@@ -93,14 +93,7 @@ void map_field(LuxQueue*, LuxField field, LuxFieldOp op, LuxScalarForm form, Lux
 
 void divide_polynomial(LuxQueue*, LuxField field, LuxBuffer coefficients, LuxScalars point,
                        LuxBuffer quotient, LuxBuffer remainder) {
-  const Runs whole{bytes_of(coefficients),
-                   coefficients.size / kBytes,
-                   bytes_of(point.data),
-                   point.form,
-                   nullptr,
-                   bytes_of(quotient),
-                   bytes_of(remainder),
-                   nullptr};
+  const Runs whole = Runs::of(coefficients, point, quotient, remainder);
   const auto launch = [&](const Runs& level) {
     with_prime(field, [&]<class Prime>(Prime) { run_level<Prime>(level); });
   };

@@ -5,6 +5,7 @@
 #define LUX_SMALL_CODE
 
 #include "backends/cuda/curve/piece.hpp"
+#include "backends/cuda/runtime/thread_index.cuh"
 #include "backends/point_formats.hpp"
 #include "math/curve/any_multiple.hpp"
 #include "math/curve/fixed_base.hpp"
@@ -26,7 +27,6 @@ struct alignas(16) Item {
   Jacobian<Field<Curve>> point;
 };
 
-__device__ inline size_t thread_index() { return size_t{blockIdx.x} * blockDim.x + threadIdx.x; }
 __device__ inline uint8_t* address(const LuxBuffer& buffer, size_t offset) {
   return static_cast<uint8_t*>(buffer.data) + offset;
 }

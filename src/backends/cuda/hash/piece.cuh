@@ -3,6 +3,7 @@
 
 #include "backends/cuda/hash/launch.hpp"
 #include "backends/cuda/hash/word.cuh"
+#include "backends/cuda/runtime/thread_index.cuh"
 
 namespace lux::cuda {
 
@@ -12,8 +13,6 @@ template <class H>
 using WordOf = DeviceWord<typename H::Scalar>;
 template <class H>
 using StateOf = decltype(H::template initial<WordOf<H>>());
-
-__device__ __forceinline__ size_t thread_index() { return size_t{blockIdx.x} * blockDim.x + threadIdx.x; }
 
 // A thread reads on from here, so the cache may fetch the whole line.
 __device__ __forceinline__ uint4 load_vector(uintptr_t address) {

@@ -68,9 +68,8 @@ class Summation {
         add_piece(buckets, sum, first, count);
         first += count;
       }
-      finish(buckets, slice(results, sum * curve_.result_bytes, buckets.batch * curve_.result_bytes));
+      conclude(buckets, slice(results, sum * curve_.result_bytes, buckets.batch * curve_.result_bytes));
     }
-    if (problem_.uploaded_bytes != 0) synchronize(queue_.stream);
   }
 
  private:
@@ -112,7 +111,7 @@ class Summation {
             on_device(points) ? bytes_of(points) : point_room};
   }
 
-  void finish(const Buckets& buckets, const LuxBuffer& results) {
+  void conclude(const Buckets& buckets, const LuxBuffer& results) {
     curve_.fold(buckets, work_.folded, queue_.stream);
     // A busy host thread does about this many in the time that the device takes for any number.
     constexpr size_t kHostLead = 3;
@@ -153,6 +152,7 @@ void msm(LuxQueue& queue, LuxGroup group, LuxScalars scalars, LuxPoints points, 
   const size_t uploaded = if_on_host(scalars.data, LUX_SCALAR_BYTES) + if_on_host(points.data, points.stride);
   const Problem problem{kernels(group), count, 1, 1, false, uploaded, true};
   Summation(queue, group, problem, scalars, {points, nullptr, 0}).run(result);
+  finish(queue);
 }
 
 void msm_bases(LuxQueue& queue, const LuxBaseTable* table, size_t first, size_t count, LuxScalars scalars,
@@ -164,6 +164,7 @@ void msm_bases(LuxQueue& queue, const LuxBaseTable* table, size_t first, size_t 
   const Bases bases{
       {}, bytes_of(table->data) + first * curve.point_bytes, static_cast<uint32_t>(table->count)};
   Summation(queue, table->group, problem, scalars, bases).run(results);
+  if (!all_on_device({scalars.data, results})) finish(queue);
 }
 
 double msm_seconds(LuxQueue* queue, LuxGroup group, size_t count) {

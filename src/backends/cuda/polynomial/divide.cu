@@ -90,14 +90,7 @@ void divide_in_pieces(LuxQueue& queue, LuxField field, LuxBuffer coefficients, R
 
 void divide_polynomial(LuxQueue& queue, LuxField field, LuxBuffer coefficients, LuxScalars point,
                        LuxBuffer quotient, LuxBuffer remainder) {
-  Runs whole{bytes_of(coefficients),
-             coefficients.size / kBytes,
-             bytes_of(point.data),
-             point.form,
-             nullptr,
-             bytes_of(quotient),
-             bytes_of(remainder),
-             nullptr};
+  Runs whole = Runs::of(coefficients, point, quotient, remainder);
   if (all_on_device({coefficients, point.data, quotient, remainder})) return divide(queue, field, whole);
 
   const Scratch<uint8_t> scalars(queue.device, queue.stream, 2 * kBytes);

@@ -13,10 +13,4 @@ void map_field(LuxQueue& queue, LuxField field, LuxFieldOp op, LuxScalarForm for
 void divide_polynomial(LuxQueue& queue, LuxField field, LuxBuffer coefficients, LuxScalars point,
                        LuxBuffer quotient, LuxBuffer remainder);
 
-// Ends a call that has a buffer in host memory.
-inline void finish(LuxQueue& queue) {
-  synchronize(queue.stream);
-  trim_cache(queue.device);
-}
-
 }  // namespace lux::cuda

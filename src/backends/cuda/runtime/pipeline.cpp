@@ -170,6 +170,11 @@ void run_chunks(LuxQueue& queue, bool resident, size_t chunks,
   trim_cache(queue.device);
 }
 
+void finish(LuxQueue& queue) {
+  synchronize(queue.stream);
+  trim_cache(queue.device);
+}
+
 void upload_now(Device& device, std::initializer_list<Upload> uploads) {
   // A few chunks for each thread, so that the transfers start early.
   constexpr size_t kLeastChunk = size_t{256} << 10;
@@ -201,9 +206,7 @@ void copy(LuxQueue& queue, LuxBuffer destination, LuxBuffer source) {
     return;
   }
   check(cudaMemcpyAsync(destination.data, source.data, source.size, cudaMemcpyDefault, queue.stream), "copy");
-  if (all_on_device({destination, source})) return;
-  synchronize(queue.stream);
-  trim_cache(queue.device);
+  if (!all_on_device({destination, source})) finish(queue);
 }
 
 }  // namespace lux::cuda

@@ -69,6 +69,9 @@ inline constexpr size_t kCopyThreads = 12;
 void run_chunks(LuxQueue& queue, bool resident, size_t chunks,
                 const std::function<void(size_t, Stage&)>& body, size_t threads = kCopyThreads);
 
+// Ends a call that waits, once it has released its scratch memory.
+void finish(LuxQueue& queue);
+
 struct Upload {
   uint8_t* destination;
   LuxBuffer source;
