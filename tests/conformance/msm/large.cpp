@@ -8,6 +8,17 @@ constexpr size_t kMillion = size_t{1} << 20;
 
 class LargeMsm : public Msm {
  protected:
+  // With the scalars on the device all terms are one piece, whose buckets are long enough to share
+  // inversions.
+  void expect_resident_sum(const Terms& terms, uint64_t budget) {
+    const Group& group = terms.pool.group;
+    const Bytes points = terms.points(), scalars = terms.scalar_bytes();
+    const LuxScalars resident = plain(upload(LUX_MEMORY_DEVICE, scalars.data(), scalars.size()));
+    const Bases bases = make_bases(group, affine(host(points)), terms.size(), budget, LUX_BASES_ANY_SUBGROUP);
+    EXPECT_EQ(sums(group, bases, 0, terms.size(), resident, 1), to_hex(terms.sum()))
+        << group.id << ", budget " << budget;
+  }
+
   // Leaves about `bytes` of the device's memory free for the rest of the test.
   void leave_free(uint64_t bytes) {
     LuxMemoryUsage usage{};
@@ -30,15 +41,16 @@ TEST_P(LargeMsm, LongBucketsAndSpecialPointsAmongRandomOnes) {
       if (i % 11 == 0) terms.scalars[i] = i % 2 == 0 ? common : Scalar{1};
       if (i % 13 == 0) terms.picks[i] = Pool::kInfinity;
     }
-    const Group& group = Group::of(id);
-    const Bytes points = terms.points(), scalars = terms.scalar_bytes();
-    const LuxScalars resident = plain(upload(LUX_MEMORY_DEVICE, scalars.data(), scalars.size()));
-    const std::string expected = to_hex(terms.sum());
-    for (const uint64_t budget : {uint64_t{0}, kAmple}) {
-      const Bases bases =
-          make_bases(group, affine(host(points)), terms.size(), budget, LUX_BASES_ANY_SUBGROUP);
-      EXPECT_EQ(sums(group, bases, 0, terms.size(), resident, 1), expected) << id << ", budget " << budget;
-    }
+    for (const uint64_t budget : {uint64_t{0}, kAmple}) expect_resident_sum(terms, budget);
+  }
+}
+
+// Every bucket's sum walks through infinity, and through the point that is to be added.
+TEST_P(LargeMsm, OnePointAndItsOpposite) {
+  for (const LuxGroup id : {LUX_GROUP_BLS12_381_G1, LUX_GROUP_BLS12_381_G2, LUX_GROUP_BN254_G2}) {
+    Terms terms(Pool::in_subgroup(id), 4 * kMillion);
+    for (uint32_t& pick : terms.picks) pick = Pool::kFirstRandom + pick % 2;
+    expect_resident_sum(terms, 0);
   }
 }
 

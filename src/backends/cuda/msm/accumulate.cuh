@@ -29,7 +29,7 @@ __global__ void __launch_bounds__(kBlock, kThreadsPerSm<Curve> / kBlock)
 
   Sum<Curve> sum = fresh ? Sum<Curve>{} : load_aligned<Sum<Curve>>(target);
   const uint32_t summed = kFewestShared<Curve> != 0 ? min(tasks.affine_length(), end - at) : 0;
-  bool resumes = summed > 1 && !tasks.spoiled[task];
+  bool resumes = summed > 1;
   if (resumes) at += summed - 1;
   for (uint32_t next = entries.points[at]; at < end; resumes = false) {
     using State = AffineState<math::StoredField<Curve, uint32_t>>;

@@ -17,7 +17,7 @@ namespace lux::cuda::msm {
 template <class F>
 class AffineState {
  public:
-  // The sum so far, and the chord from it to the next point, whose rise is times all runs before it in the
+  // The sum so far, and the line from it to the next point, whose rise is times all runs before it in the
   // pass.
   enum Field : uint8_t { kX, kY, kRun, kRise };
 
@@ -55,6 +55,25 @@ template <class Curve>
 inline constexpr uint32_t kFewestShared = Curve::kDegree == 2         ? 10
                                           : sizeof(Point<Curve>) > 64 ? 14
                                                                       : 0;
+
+// Sets the `run`, which is not 0, and the `rise` of the line that adds `point` to `sum`; or adds it, if that
+// takes no line. `sum` may be infinity. `point` is not: no entry names infinity, and on a curve of odd order
+// no row doubles a point to it.
+template <class Curve, class F>
+__device__ Line line_through(Point<Curve>& sum, const Point<Curve>& point, F& run, F& rise) {
+  static_assert(!math::kHasA<Curve>);
+  run = point.x - sum.x;
+  rise = point.y - sum.y;
+  if (__builtin_expect((is_zero(run) | is_zero(sum.y)) == 0, 1)) return Line::kChord;
+  if (is_zero(rise) == 0) {
+    sum = is_zero(sum.y) != 0 ? point : Point<Curve>{};
+    return Line::kNone;
+  }
+  const F xx = square(sum.x);
+  run = sum.y + sum.y;
+  rise = xx + xx + xx;
+  return Line::kTangent;
+}
 
 // 1 / value for each thread of a team, none of which is 0. Its warps take turns at the inversion.
 template <uint32_t Threads, class F>
@@ -109,27 +128,23 @@ __global__ void __launch_bounds__(kThreadsPerSm<Curve>, 1)
       const Point<Curve> point = point_of<Curve>(points, entry);
       entry = entries.points[next_place];
       next_place = place(task + 2 * step);
-      Point<Curve> sum;
-      if (pass == 0) {
-        sum = point_of<Curve>(points, entries.points[tasks.starts[task]]);
-        tasks.spoiled[task] = is_infinity(sum) != 0;
-      } else {
-        sum = {state.get(State::kX), state.get(State::kY)};
-        const F run = state.get(State::kRun), slope = state.get(State::kRise) * inverse;
+      const Line line = pass == 0 ? Line::kNone : tasks.lines[task];
+      Point<Curve> sum = pass == 0 ? point_of<Curve>(points, entries.points[tasks.starts[task]])
+                                   : Point<Curve>{state.get(State::kX), state.get(State::kY)};
+      F run = pass == 0 ? one : state.get(State::kRun), rise = pass == 0 ? one : state.get(State::kRise);
+      if (line != Line::kNone) {
+        const F slope = rise * inverse;
         inverse = inverse * run;
-        const F x = square(slope) - run - sum.x - sum.x;
+        const F x = square(slope) - (line == Line::kChord ? run : F{}) - sum.x - sum.x;
         sum = {x, slope * (sum.x - x) - sum.y};
       }
+      const Line next_line = task < limit ? line_through<Curve>(sum, point, run, rise) : Line::kNone;
+      tasks.lines[task] = next_line;
       state.set(State::kX, sum.x);
       state.set(State::kY, sum.y);
-      if (task >= limit) continue;
-      F run = point.x - sum.x;
-      if ((is_zero(run) | is_infinity(point)) != 0) {
-        tasks.spoiled[task] = true;
-        run = one;
-      }
+      if (next_line == Line::kNone) continue;
       state.set(State::kRun, run);
-      state.set(State::kRise, (point.y - sum.y) * product);
+      state.set(State::kRise, rise * product);
       product = product * run;
     }
     count = next_count;

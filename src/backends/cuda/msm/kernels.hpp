@@ -31,6 +31,8 @@ struct Entries {
   uint32_t* count;
 };
 
+enum class Line : uint8_t { kNone, kChord, kTangent };
+
 // A thread adds one *task*: the sorted entries of one bucket. A long bucket is cut at the multiples of a
 // *span*, though not within its first span. Each later part goes to the *head* of its span, and is merged
 // afterwards.
@@ -44,9 +46,9 @@ struct Tasks {
   void* heads;       // Xyzz
   uint32_t* arrivals;
 
-  // Four coordinates and a flag for each task, or NULL. A spoiled task met a case that has no chord.
+  // For each task, or NULL: four coordinates, and the line of its unfinished addition.
   void* affine;
-  bool* spoiled;
+  Line* lines;
   uint32_t fewest_shared;  // the tasks of one thread that make an inversion worthwhile
 
   constexpr uint32_t length(uint32_t task) const { return kLongest - shortfalls[task]; }

@@ -64,7 +64,7 @@ size_t Workspace::lay_out(const Problem& problem, uint8_t* memory) {
   place(tasks_.arrivals, heads * sizeof(uint32_t));
   if (gains_by_affine(tasks_, shape, most_entries)) {
     place(tasks_.affine, round_up(tasks, 32) * sum_bytes);
-    place(tasks_.spoiled, tasks);
+    place(tasks_.lines, tasks);
   }
   return size;
 }
