@@ -9,9 +9,17 @@ foreach(family IN LISTS lux_families)
     message(FATAL_ERROR "LUX_FAMILIES names '${family}', which is not one of: ${LUX_ALL_FAMILIES}")
   endif()
 endforeach()
-if(msm IN_LIST lux_families AND NOT curve IN_LIST lux_families)
-  list(APPEND lux_families curve) # It checks the subgroup of bases.
-endif()
+
+# A family brings in those whose steps its calls are composed of. Each stands here before those that it needs.
+foreach(line "cell blob" "blob hash polynomial msm pairing" "kzg polynomial msm pairing" "bls hash_to_curve msm pairing"
+             "hash_to_curve curve" "pairing curve" "msm curve")
+  separate_arguments(needs UNIX_COMMAND ${line})
+  list(POP_FRONT needs family)
+  if(family IN_LIST lux_families)
+    list(APPEND lux_families ${needs})
+  endif()
+endforeach()
+list(REMOVE_DUPLICATES lux_families)
 
 # The macros behind LUX_FAMILY_TABLES in src/backends/entry.hpp.
 set(lux_family_tables)

@@ -2,7 +2,7 @@ include(CpuLevels)
 
 lux_family_sources(level_sources backends/cpu level)
 set(limb_sources ${level_sources})
-list(FILTER limb_sources INCLUDE REGEX "/backends/cpu/(signature|curve|msm|polynomial|poseidon)/")
+list(FILTER limb_sources EXCLUDE REGEX "/backends/cpu/(level.cpp|tensor/|hash/)")
 set_source_files_properties(${limb_sources} PROPERTIES COMPILE_OPTIONS "${lux_limb_flags}")
 set(objects)
 foreach(level IN LISTS lux_levels)

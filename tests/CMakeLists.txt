@@ -41,6 +41,20 @@ if(lux_cuda)
   endif()
 endif()
 
+# Runs the unittest module `script` with c-kzg and py_ecc at hand, and the build's directory in LUX_BUILD.
+function(lux_python_test name script)
+  lux_environment(oracles)
+  add_test(NAME ${name} COMMAND ${LUX_DEPS_DIR}/oracles/bin/python -B ${script} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT LUX_BUILD=${PROJECT_BINARY_DIR} SKIP_RETURN_CODE 77)
+endfunction()
+
+# python/test_<family>.py compares a family with those libraries.
+foreach(family IN LISTS lux_families)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/python/test_${family}.py)
+    lux_python_test(python_${family} ${CMAKE_CURRENT_SOURCE_DIR}/python/test_${family}.py)
+  endif()
+endforeach()
+
 # The luxgpu command.
 add_subdirectory(cli)
 add_subdirectory(runtime)

@@ -307,6 +307,44 @@ LUX_API LuxError lux_bn254_mul(LuxGPU* gpu, const void* points, const void* scal
                                bool is_g2);
 
 /** @}
+ * @name Pairings, BLS signatures and KZG
+ * Points and scalars are those of the section above. lux/gpu/pairing.h and lux/gpu/eth.h have the general
+ * forms.
+ * @{ */
+
+/** The product of e(g1_points[i], g2_points[i]), as the 576 bytes of a blst_fp12. The points are affine: 104
+    bytes in G1 and 200 in G2. One outside its subgroup makes the call invalid. */
+LUX_API LuxError lux_bls12_381_pairing(LuxGPU* gpu, const void* g1_points, const void* g2_points, void* out,
+                                       size_t count);
+/** Verifies a signature under the tag BLS_SIG_BLS12381G2_XMD:SHA-256_SSWU_RO_NUL_. The key has 48 or 96 bytes
+    and the signature 96 or 192, in ZCash's encoding. Both subgroups are checked, and a key at infinity is
+    false. The message may be empty. */
+LUX_API LuxError lux_bls_verify(LuxGPU* gpu, const uint8_t* sig, size_t sig_len, const uint8_t* msg,
+                                size_t msg_len, const uint8_t* pubkey, size_t pubkey_len, bool* result);
+/** The same for `count` signatures, each with its own verdict. */
+LUX_API LuxError lux_bls_verify_batch(LuxGPU* gpu, const uint8_t* const* sigs, const size_t* sig_lens,
+                                      const uint8_t* const* msgs, const size_t* msg_lens,
+                                      const uint8_t* const* pubkeys, const size_t* pubkey_lens, int count,
+                                      bool* results);
+/** The sum of `count` signatures, at least one, which all have the length of the result. A malformed one, or
+    one outside the subgroup, is invalid. `*out_len` is the capacity of `out`, and becomes that length. */
+LUX_API LuxError lux_bls_aggregate(LuxGPU* gpu, const uint8_t* const* sigs, const size_t* sig_lens, int count,
+                                   uint8_t* out, size_t* out_len);
+/** The sum of coeffs[i] srs[i], on BLS12-381 or BN254: affine in, Jacobian out. `degree` counts the
+    coefficients, whose first is the constant term. */
+LUX_API LuxError lux_kzg_commit(LuxGPU* gpu, const void* coeffs, const void* srs, void* commitment,
+                                size_t degree, LuxCurve curve);
+/** The commitment to (p(X) - p(z)) / (X - z), for the scalar z at `point`. It reads `degree` - 1 points of
+    `srs`, and is infinity if `degree` is 0 or 1. */
+LUX_API LuxError lux_kzg_open(LuxGPU* gpu, const void* coeffs, const void* srs, const void* point,
+                              void* proof, size_t degree, LuxCurve curve);
+/** Whether `proof` shows that the committed polynomial has `value` at `point`. It is false if either scalar
+   is not below r, or either Jacobian point is not in the subgroup. `srs_g2` is the affine point [tau]G2, and
+   is invalid outside the subgroup or at infinity. */
+LUX_API LuxError lux_kzg_verify(LuxGPU* gpu, const void* commitment, const void* proof, const void* point,
+                                const void* value, const void* srs_g2, bool* result, LuxCurve curve);
+
+/** @}
  * @name Poseidon2
  * H(a, b) is gnark-crypto's default compression over the BN254 scalar field: width 2, 6 full and 50 partial
  * rounds. Inputs count mod r, and outputs are below r.

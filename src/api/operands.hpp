@@ -13,11 +13,6 @@ inline void check_group(LuxGroup group) {
           " is not a LuxGroup");
 }
 
-// Whether every point of the curve lies in the group.
-constexpr bool has_prime_order(LuxGroup group) {
-  return group == LUX_GROUP_BN254_G1 || group == LUX_GROUP_SECP256K1;
-}
-
 template <class... Name>
 void check_form(LuxScalarForm form, const Name&... name) {
   require(form == LUX_SCALARS_PLAIN || form == LUX_SCALARS_MONTGOMERY, name..., " ", form,

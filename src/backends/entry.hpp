@@ -34,6 +34,11 @@ constexpr bool has_family(const LuxBackendPlugin& plugin, LuxOperation operation
     case LUX_OP_MSM: return plugin.msm != nullptr;
     case LUX_OP_POLYNOMIAL: return plugin.polynomial != nullptr;
     case LUX_OP_POSEIDON: return plugin.poseidon != nullptr;
+    case LUX_OP_PAIRING: return plugin.pairing != nullptr;
+    case LUX_OP_HASH_TO_CURVE: return plugin.hash_to_curve != nullptr;
+    case LUX_OP_BLS: return plugin.bls != nullptr;
+    case LUX_OP_BLOB: return plugin.blob != nullptr;
+    case LUX_OP_CELL: return plugin.cell != nullptr;
   }
   return false;
 }
@@ -41,14 +46,20 @@ constexpr bool has_family(const LuxBackendPlugin& plugin, LuxOperation operation
 }  // namespace lux
 
 // The family tables of a LuxBackendPlugin. The build sets each macro to the table's address or to nullptr.
-#define LUX_FAMILY_TABLES                                                                \
-  LUX_TENSOR_TABLE, LUX_HASH_TABLE, LUX_SIGNATURE_TABLE, LUX_CURVE_TABLE, LUX_MSM_TABLE, \
-      LUX_POLYNOMIAL_TABLE, LUX_POSEIDON_TABLE
-#define LUX_DECLARE_FAMILY_TABLES               \
-  extern const LuxTensorOps tensor_ops;         \
-  extern const LuxHashOps hash_ops;             \
-  extern const LuxSignatureOps signature_ops;   \
-  extern const LuxCurveOps curve_ops;           \
-  extern const LuxMsmOps msm_ops;               \
-  extern const LuxPolynomialOps polynomial_ops; \
-  extern const LuxPoseidonOps poseidon_ops
+#define LUX_FAMILY_TABLES                                                                                  \
+  LUX_TENSOR_TABLE, LUX_HASH_TABLE, LUX_SIGNATURE_TABLE, LUX_CURVE_TABLE, LUX_MSM_TABLE,                   \
+      LUX_POLYNOMIAL_TABLE, LUX_POSEIDON_TABLE, LUX_PAIRING_TABLE, LUX_HASH_TO_CURVE_TABLE, LUX_BLS_TABLE, \
+      LUX_BLOB_TABLE, LUX_CELL_TABLE
+#define LUX_DECLARE_FAMILY_TABLES                   \
+  extern const LuxTensorOps tensor_ops;             \
+  extern const LuxHashOps hash_ops;                 \
+  extern const LuxSignatureOps signature_ops;       \
+  extern const LuxCurveOps curve_ops;               \
+  extern const LuxMsmOps msm_ops;                   \
+  extern const LuxPolynomialOps polynomial_ops;     \
+  extern const LuxPoseidonOps poseidon_ops;         \
+  extern const LuxPairingOps pairing_ops;           \
+  extern const LuxHashToCurveOps hash_to_curve_ops; \
+  extern const LuxBlsOps bls_ops;                   \
+  extern const LuxBlobOps blob_ops;                 \
+  extern const LuxCellOps cell_ops

@@ -19,6 +19,10 @@ enum class TableRole : uint8_t {
   kUse,   // `points` is the table
 };
 
+constexpr bool checks_subgroup(LuxPointStep step) {
+  return step == LUX_STEP_SUBGROUP || step == LUX_STEP_GENERATOR;
+}
+
 // With a fixed base and no table, the stride of `points` is 0.
 struct PointJob : LuxPointTask {
   TableRole role = TableRole::kNone;
@@ -26,7 +30,7 @@ struct PointJob : LuxPointTask {
 
   // Whether z is 1 or 0 in every result before it is normalised.
   constexpr bool stays_affine() const {
-    return step <= LUX_STEP_SUBGROUP && points.format != LUX_POINTS_JACOBIAN;
+    return (step == LUX_STEP_KEEP || checks_subgroup(step)) && points.format != LUX_POINTS_JACOBIAN;
   }
   constexpr bool can_fail() const { return verdicts.size == 0 && role == TableRole::kNone; }
   // The point that an item reads.
@@ -34,7 +38,7 @@ struct PointJob : LuxPointTask {
 };
 
 // What is wrong with an item. Of all that a job finds, it reports the one with the lowest key.
-enum class Fault : uint8_t { kPoint, kAddend, kSubgroup };
+enum class Fault : uint8_t { kPoint, kAddend, kSubgroup, kInfinity };
 
 inline constexpr uint64_t kNoFault = UINT64_MAX;
 
@@ -49,7 +53,9 @@ inline void report_fault(const PointJob& job, uint64_t key) {
                      : job.step == LUX_STEP_MUL_FIXED ? "base"
                                                       : "points";
   fail(LUX_ERROR_INVALID_ARGUMENT, name, "[", key >> 2, "] is ",
-       fault == Fault::kSubgroup ? "outside the subgroup" : "not a point of the curve");
+       fault == Fault::kSubgroup   ? "outside the subgroup"
+       : fault == Fault::kInfinity ? "infinity"
+                                   : "not a point of the curve");
 }
 
 // Rough costs, in products of coordinates.
@@ -91,7 +97,7 @@ inline double expected_products(const LuxPointTask& task) {
     return root ? 350.0 : 10.0;
   };
   double each = reading(task.points) + 10;
-  if (task.step == LUX_STEP_SUBGROUP)
+  if (checks_subgroup(task.step))
     each += task.group == LUX_GROUP_ED25519 ? kMultipleProducts : quadratic ? 600 : 1000;
   if (task.step == LUX_STEP_ADD) each += reading(task.addends) + kAdditionProducts;
   if (task.step == LUX_STEP_MUL) each += kMultipleProducts;

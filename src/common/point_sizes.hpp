@@ -37,4 +37,9 @@ constexpr size_t point_bytes(LuxGroup group, LuxPointFormat format) {
   return 0;
 }
 
+// Whether every point of the curve lies in the group.
+constexpr bool has_prime_order(LuxGroup group) {
+  return group == LUX_GROUP_BN254_G1 || group == LUX_GROUP_SECP256K1;
+}
+
 }  // namespace lux

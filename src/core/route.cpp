@@ -58,11 +58,15 @@ void clear_verdicts(LuxGPU* gpu, LuxStream* stream, const LuxBuffer& buffer, siz
   error_of(clear, [](const char*) {});
 }
 
-Route route_to(LuxGPU& gpu, const std::shared_ptr<Queue>& queue, LuxOperation operation) {
-  const LuxBackendPlugin& table = queue->backend().table();
+void require_support(const LuxBackendPlugin& table, LuxOperation operation) {
   if (!table.supports(operation)) {
     fail(LUX_ERROR_NOT_SUPPORTED, "the ", backend_name(table.backend), " backend does not support this call");
   }
+}
+
+Route route_to(LuxGPU& gpu, const std::shared_ptr<Queue>& queue, LuxOperation operation) {
+  const LuxBackendPlugin& table = queue->backend().table();
+  require_support(table, operation);
   gpu.record_run(table.backend);
   return {table, queue};
 }

@@ -32,7 +32,10 @@ struct Route {
   LuxQueue* handle() const { return queue->handle(); }
 };
 
-// Runs on `queue`, or throws LUX_ERROR_NOT_SUPPORTED.
+// Throws LUX_ERROR_NOT_SUPPORTED unless the backend has the operation.
+void require_support(const LuxBackendPlugin& table, LuxOperation operation);
+
+// Runs on `queue`, if it has the operation.
 Route route_to(LuxGPU& gpu, const std::shared_ptr<Queue>& queue, LuxOperation operation);
 
 // Runs where the caller asked, except that AUTO moves a call on host memory to the CPU if the GPU lacks it or

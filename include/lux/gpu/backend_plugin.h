@@ -49,14 +49,20 @@ typedef enum LuxOperation LUX_ENUM_BASE {
   LUX_OP_MSM = 6,
   LUX_OP_POLYNOMIAL = 7,
   LUX_OP_POSEIDON = 8,
+  LUX_OP_PAIRING = 9,
+  LUX_OP_HASH_TO_CURVE = 10,
+  LUX_OP_BLS = 11,
+  LUX_OP_BLOB = 12,
+  LUX_OP_CELL = 13,
 } LuxOperation;
 
-/** A backend. The table of a family that it lacks is NULL. */
+/** A backend. The table of a family that it lacks is NULL. lux/gpu/plugin/<family>.h defines each. */
 typedef struct LuxBackendPlugin {
   size_t size;
   uint32_t abi; /**< LUX_BACKEND_ABI. This field and `size` keep their places in every ABI. */
   LuxBackend backend;
-  /** True only if the family's table is there and has the operation's entries. */
+  /** True only if the family's table is there and has the operation's entries, and the same holds for the
+   * families that its calls are composed of. */
   bool (*supports)(LuxOperation operation);
   const LuxRuntimeOps* runtime;
   const LuxTensorOps* tensor;
@@ -66,6 +72,11 @@ typedef struct LuxBackendPlugin {
   const LuxMsmOps* msm;
   const LuxPolynomialOps* polynomial;
   const LuxPoseidonOps* poseidon;
+  const struct LuxPairingOps* pairing;
+  const struct LuxHashToCurveOps* hash_to_curve;
+  const struct LuxBlsOps* bls;
+  const struct LuxBlobOps* blob;
+  const struct LuxCellOps* cell;
 } LuxBackendPlugin;
 
 /** Gives the backend's table, and touches no device. `host` lives as long as the process. */

@@ -115,6 +115,16 @@ struct LaneMontgomery : LaneSum<MontgomeryLayout<PrimeT, Radix>, 1> {
     return select(zero, a, from_stored(std::bit_cast<Integer>(words)));
   }
 
+  // a b + c d + e f, with one reduction.
+  friend LUX_INLINE LaneMontgomery sum_of_products(const LaneMontgomery& a, const LaneMontgomery& b,
+                                                   const LaneMontgomery& c, const LaneMontgomery& d,
+                                                   const LaneMontgomery& e, const LaneMontgomery& f) {
+    static_assert(Layout::kRoom >= 3);
+    LaneMontgomery result;
+    LaneProduct<Layout>::products(result.digits, a.digits, b.digits, c.digits, d.digits, e.digits, f.digits);
+    return result;
+  }
+
   // The limbs of `a` as a factor beside one of weight `Other`, in a sum of `Terms` products.
   template <unsigned Other, unsigned Terms, unsigned Weight>
   static LUX_INLINE decltype(auto) factor(const Sum<Weight>& a) {

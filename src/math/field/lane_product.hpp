@@ -88,6 +88,16 @@ class LaneProduct {
     });
   }
 
+  static LUX_OUTLINE void products(Digits& result, const Digits& a, const Digits& b, const Digits& c,
+                                   const Digits& d, const Digits& e, const Digits& f) {
+    LaneProduct sum;
+    sum.reduce(result, [&](size_t i) LUX_INLINE_LAMBDA {
+      sum.add_row(i, 0, a, b[i], 1);
+      sum.add_row(i, 0, c, d[i], 1);
+      sum.add_row(i, 0, e, f[i], 1);
+    });
+  }
+
   static LUX_OUTLINE void square(Digits& result, const Digits& a) {
     constexpr unsigned kSlack = Layout::slack(1);
     LaneProduct sum;

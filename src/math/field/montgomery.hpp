@@ -128,6 +128,16 @@ struct MontgomeryField {
     }
   }
 
+  // a b + c d + e f, with one reduction.
+  friend LUX_INLINE MontgomeryField sum_of_products(const MontgomeryField& a, const MontgomeryField& b,
+                                                    const MontgomeryField& c, const MontgomeryField& d,
+                                                    const MontgomeryField& e, const MontgomeryField& f)
+    requires(MontgomeryPrime<Prime>::kRoom >= 4)
+  {
+    return {Flow<Limb>::template call<reduced_three_products>(a.limbs, b.limbs, c.limbs, d.limbs, e.limbs,
+                                                              f.limbs)};
+  }
+
   // {f a, f b, f c}. The lower halves of a, b and c meet f / sqrt(R), which leaves each half a reduction.
   friend LUX_INLINE std::array<MontgomeryField, 3> times_each(const MontgomeryField& f,
                                                               const MontgomeryField& a,
@@ -214,6 +224,16 @@ struct MontgomeryField {
     const auto rows = [&](auto& sum, size_t i) LUX_INLINE_LAMBDA {
       sum.add_row(a, b[i]);
       sum.add_row(c, d[i]);
+    };
+    return below_modulus(divided(zero_limbs<Limb, kLimbs>(), rows), limb_of<Limb>(0));
+  }
+
+  static LUX_INLINE Integer reduced_three_products(const Integer& a, const Integer& b, const Integer& c,
+                                                   const Integer& d, const Integer& e, const Integer& f) {
+    const auto rows = [&](auto& sum, size_t i) LUX_INLINE_LAMBDA {
+      sum.add_row(a, b[i]);
+      sum.add_row(c, d[i]);
+      sum.add_row(e, f[i]);
     };
     return below_modulus(divided(zero_limbs<Limb, kLimbs>(), rows), limb_of<Limb>(0));
   }

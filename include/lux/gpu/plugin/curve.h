@@ -14,6 +14,8 @@ typedef enum LuxPointStep LUX_ENUM_BASE {
   LUX_STEP_ADD = 2,       /**< points[i] + addends[i] */
   LUX_STEP_MUL = 3,       /**< scalars[i] points[i] */
   LUX_STEP_MUL_FIXED = 4, /**< scalars[i] points[0] */
+  /** As LUX_STEP_SUBGROUP, and infinity is bad too. Only for a backend with LUX_OP_PAIRING. */
+  LUX_STEP_GENERATOR = 5,
 } LuxPointStep;
 
 /** Reads points, takes one step, and writes the results. Arrays that are not used are zeroed; the others have
@@ -24,8 +26,8 @@ typedef struct LuxPointTask {
   size_t count;
   LuxPoints points, addends;
   LuxScalars scalars;
-  LuxPoints out;      /**< The first two steps may leave it out, */
-  LuxBuffer verdicts; /**< and only they may have these. */
+  LuxPoints out;      /**< A step that gives points[i] may leave it out, */
+  LuxBuffer verdicts; /**< and only such a step may have these. */
 } LuxPointTask;
 
 typedef struct LuxCurveOps {

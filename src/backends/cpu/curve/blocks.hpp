@@ -114,10 +114,12 @@ class PointBlocks {
       const auto d = gather<math::Limbs<Limb, 1>, Limb>(
           [&](size_t lane) { return math::entry_multiplier<uint64_t>(items[lane], job_.width); });
       point = Law::times_bits_var(point, d, job_.width);
-    } else if (job_.step == LUX_STEP_SUBGROUP) {
+    } else if (checks_subgroup(job_.step)) {
       const Limb inside = math::in_subgroup_var<Curve>(point);
       note(items, inside, Fault::kSubgroup);
-      first.valid = first.valid & inside;
+      const Limb allowed = job_.step == LUX_STEP_GENERATOR ? Limb(~is_zero(point.z)) : ~Limb(0);
+      note(items, allowed, Fault::kInfinity);
+      first.valid = first.valid & inside & allowed;
     } else if (job_.step == LUX_STEP_ADD) {
       point = Law::sum_var(point, read(job_.addends, items, Fault::kAddend).point);
     } else if (job_.step != LUX_STEP_KEEP) {

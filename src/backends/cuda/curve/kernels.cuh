@@ -62,6 +62,9 @@ __global__ void __launch_bounds__(kThreads)
   if (i >= piece.job.count) return;
   const Item<Curve> item = items[i];
   if (in_subgroup_var<Curve>(item.point) == 0) refuse(piece, i, Fault::kSubgroup, valid);
+  if (piece.job.step == LUX_STEP_GENERATOR && is_zero(item.point.z) != 0) {
+    refuse(piece, i, Fault::kInfinity, valid);
+  }
 }
 
 template <class Curve>
@@ -147,7 +150,7 @@ void launch_points(const PointPiece& piece, const Stage& stage) {
   }
   if (job.role != TableRole::kNone) {
     table_kernel<<<blocks, kThreads, 0, stream>>>(job, items);
-  } else if (job.step == LUX_STEP_SUBGROUP) {
+  } else if (checks_subgroup(job.step)) {
     subgroup_kernel<<<blocks, kThreads, 0, stream>>>(piece, items, valid);
   } else if (job.step == LUX_STEP_ADD) {
     read_kernel<<<blocks, kThreads, 0, stream>>>(piece, job.addends, Fault::kAddend, items + job.count,

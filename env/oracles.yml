@@ -1,0 +1,8 @@
+# The Python libraries that tests and benchmarks compare with. c-kzg is its makers' own build.
+channels: [conda-forge, nodefaults]
+dependencies:
+  - python=3.12
+  - pip
+  - pip:
+      - ckzg==2.1.8
+      - py_ecc==8.0.0

@@ -1,0 +1,3 @@
+#ifndef LUX_GPU_PAIRING_BLS_H
+#define LUX_GPU_PAIRING_BLS_H
+#endif
