@@ -21,6 +21,8 @@ constexpr unsigned kTensor = 1U << LUX_OP_TENSOR, kKeccak = 1U << LUX_OP_KECCAK2
                    kEcrecover = 1U << LUX_OP_ECRECOVER, kCurve = 1U << LUX_OP_CURVE, kMsm = 1U << LUX_OP_MSM,
                    kPolynomial = 1U << LUX_OP_POLYNOMIAL, kPoseidon = 1U << LUX_OP_POSEIDON;
 
+constexpr unsigned kPairing = 1U << LUX_OP_PAIRING | kCurve;
+
 constexpr Call kCalls[] = {
     {"lux_tensor_zeros", kTensor},
     {"lux_tensor_ones", kTensor},
@@ -85,6 +87,9 @@ constexpr Call kCalls[] = {
     {"lux_field_convert", kPolynomial},
     {"lux_polynomial_evaluate", kPolynomial},
     {"lux_polynomial_divide", kPolynomial},
+    {"lux_bls12_381_pairing", kPairing},
+    {"lux_pairing", kPairing},
+    {"lux_pairing_check", kPairing},
     {"lux_poseidon2_hash", kPoseidon},
     {"lux_gpu_poseidon2", kPoseidon},
     {"lux_gpu_merkle_root", kPoseidon},
