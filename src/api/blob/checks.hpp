@@ -1,0 +1,37 @@
+// KZG's check, e(left, G2) = e(right, [tau^power] G2): for each item, or once for a weighted sum of items.
+#pragma once
+
+#include "api/blob/encodings.hpp"
+
+namespace lux::eth {
+
+// A fresh 128-bit weight for each item, and 0 for one that is not `included`. A lone item's is 1.
+std::vector<Scalar> random_weights(const Flags& included);
+
+// The sum of scalars[i] points[i], for plain scalars and dense LUX_POINTS_XY in host or device memory.
+G1 weighted_sum(const core::Steps& steps, const LuxBuffer& scalars, const LuxBuffer& points);
+
+// The points lie in the subgroup, here and below. One check is serial, so the host does it.
+bool sides_match(const LuxEthSetup& setup, size_t power, const G1& left, const G1& right);
+
+// A verdict for each pair of points.
+Flags sides_match(const core::Steps& steps, const LuxEthSetup& setup, size_t power, std::span<const G1> lefts,
+                  std::span<const G1> rights);
+
+// Expected times of those two, in seconds.
+double one_match_seconds();
+double matches_seconds(const core::Route& where, size_t count);
+
+// The expected times of the parts of a call that gives a verdict for each item.
+struct CheckCosts {
+  double reading;   // what every batch needs
+  double together;  // the weighted check, which settles a good batch
+  double apart;     // the checks of each item
+
+  // Whether to try the weighted check first. It must save time, and a batch that fails it must take at most
+  // three times as long as a good one, with room for the estimates' error.
+  bool together_first() const { return together < apart && apart <= 1.5 * (reading + together); }
+  double of_good_batch() const { return reading + (together_first() ? together : apart); }
+};
+
+}  // namespace lux::eth
