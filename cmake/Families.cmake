@@ -11,8 +11,8 @@ foreach(family IN LISTS lux_families)
 endforeach()
 
 # A family brings in those whose steps its calls are composed of. Each stands here before those that it needs.
-foreach(line "cell blob" "blob hash polynomial msm pairing" "kzg polynomial msm pairing" "bls hash_to_curve msm pairing"
-             "hash_to_curve curve" "pairing curve" "msm curve")
+foreach(line "cell blob" "blob hash polynomial msm pairing" "kzg polynomial msm pairing" "bls hash_to_curve pairing"
+             "hash_to_curve hash curve" "pairing curve" "msm curve")
   separate_arguments(needs UNIX_COMMAND ${line})
   list(POP_FRONT needs family)
   if(family IN_LIST lux_families)
