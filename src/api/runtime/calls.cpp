@@ -22,6 +22,7 @@ constexpr unsigned kTensor = 1U << LUX_OP_TENSOR, kKeccak = 1U << LUX_OP_KECCAK2
                    kPolynomial = 1U << LUX_OP_POLYNOMIAL, kPoseidon = 1U << LUX_OP_POSEIDON;
 
 constexpr unsigned kPairing = 1U << LUX_OP_PAIRING | kCurve;
+constexpr unsigned kHashToCurve = 1U << LUX_OP_HASH_TO_CURVE | kCurve;
 
 constexpr Call kCalls[] = {
     {"lux_tensor_zeros", kTensor},
@@ -101,6 +102,9 @@ constexpr Call kCalls[] = {
     {"lux_merkle_build", kPoseidon},
     {"lux_merkle_paths", kPoseidon},
     {"lux_merkle_verify", kPoseidon},
+    {"lux_hash_to_curve", kHashToCurve},
+    {"lux_encode_to_curve", kHashToCurve},
+    {"lux_map_to_curve", kHashToCurve},
 };
 
 bool supports_all(const Backend& backend, unsigned operations) {
