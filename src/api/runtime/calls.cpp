@@ -23,6 +23,7 @@ constexpr unsigned kTensor = 1U << LUX_OP_TENSOR, kKeccak = 1U << LUX_OP_KECCAK2
 
 constexpr unsigned kPairing = 1U << LUX_OP_PAIRING | kCurve;
 constexpr unsigned kHashToCurve = 1U << LUX_OP_HASH_TO_CURVE | kCurve;
+constexpr unsigned kBls = 1U << LUX_OP_BLS | 1U << LUX_OP_HASH_TO_CURVE | kPairing;
 
 constexpr Call kCalls[] = {
     {"lux_tensor_zeros", kTensor},
@@ -105,6 +106,15 @@ constexpr Call kCalls[] = {
     {"lux_hash_to_curve", kHashToCurve},
     {"lux_encode_to_curve", kHashToCurve},
     {"lux_map_to_curve", kHashToCurve},
+    {"lux_bls_verify", kBls},
+    {"lux_bls_verify_batch", kBls},
+    {"lux_bls_aggregate", kBls},
+    {"lux_bls_verify_each", kBls},
+    {"lux_bls_aggregate_verify", kBls},
+    {"lux_bls_aggregate_signatures", kBls},
+    {"lux_bls_keys_add", kBls},
+    {"lux_bls_fast_aggregate_verify", kBls},
+    {"lux_bls_aggregate_keys", kBls},
 };
 
 bool supports_all(const Backend& backend, unsigned operations) {

@@ -35,6 +35,9 @@ const std::map<std::string, const char*> kCallsByFamily{
      "lux_poseidon2_hash lux_gpu_poseidon2 lux_gpu_merkle_root lux_gpu_commitment lux_gpu_nullifier "
      "lux_poseidon2_rows lux_poseidon2_columns lux_merkle_root lux_merkle_build lux_merkle_paths "
      "lux_merkle_verify"},
+    {"bls",
+     "lux_bls_verify lux_bls_verify_batch lux_bls_aggregate lux_bls_verify_each lux_bls_aggregate_verify "
+     "lux_bls_aggregate_signatures lux_bls_keys_add lux_bls_fast_aggregate_verify lux_bls_aggregate_keys"},
 };
 
 Names words(const char* text) {
