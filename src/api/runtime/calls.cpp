@@ -21,7 +21,7 @@ constexpr unsigned kTensor = 1U << LUX_OP_TENSOR, kKeccak = 1U << LUX_OP_KECCAK2
                    kEcrecover = 1U << LUX_OP_ECRECOVER, kCurve = 1U << LUX_OP_CURVE, kMsm = 1U << LUX_OP_MSM,
                    kPolynomial = 1U << LUX_OP_POLYNOMIAL, kPoseidon = 1U << LUX_OP_POSEIDON;
 
-constexpr unsigned kPairing = 1U << LUX_OP_PAIRING | kCurve;
+constexpr unsigned kPairing = 1U << LUX_OP_PAIRING | kCurve, kKzg = kPairing | kMsm | kPolynomial;
 constexpr unsigned kHashToCurve = 1U << LUX_OP_HASH_TO_CURVE | kCurve;
 constexpr unsigned kBls = 1U << LUX_OP_BLS | 1U << LUX_OP_HASH_TO_CURVE | kPairing;
 
@@ -92,6 +92,9 @@ constexpr Call kCalls[] = {
     {"lux_bls12_381_pairing", kPairing},
     {"lux_pairing", kPairing},
     {"lux_pairing_check", kPairing},
+    {"lux_kzg_commit", kKzg},
+    {"lux_kzg_open", kKzg},
+    {"lux_kzg_verify", kKzg},
     {"lux_poseidon2_hash", kPoseidon},
     {"lux_gpu_poseidon2", kPoseidon},
     {"lux_gpu_merkle_root", kPoseidon},

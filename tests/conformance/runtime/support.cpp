@@ -31,6 +31,7 @@ const std::map<std::string, const char*> kCallsByFamily{
      "lux_field_convert lux_polynomial_evaluate lux_polynomial_divide"},
     {"pairing", "lux_bls12_381_pairing lux_pairing lux_pairing_check"},
     {"hash_to_curve", "lux_hash_to_curve lux_encode_to_curve lux_map_to_curve"},
+    {"kzg", "lux_kzg_commit lux_kzg_open lux_kzg_verify"},
     {"poseidon",
      "lux_poseidon2_hash lux_gpu_poseidon2 lux_gpu_merkle_root lux_gpu_commitment lux_gpu_nullifier "
      "lux_poseidon2_rows lux_poseidon2_columns lux_merkle_root lux_merkle_build lux_merkle_paths "
