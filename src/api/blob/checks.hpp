@@ -10,8 +10,13 @@ std::vector<Scalar> random_weights(const Flags& included);
 
 // The sum of scalars[i] points[i], for plain scalars and dense LUX_POINTS_XY in host or device memory.
 G1 weighted_sum(const core::Steps& steps, const LuxBuffer& scalars, const LuxBuffer& points);
+// The same in G2.
+G2 weighted_g2_sum(const core::Steps& steps, const LuxBuffer& scalars, const LuxBuffer& points);
 
-// The points lie in the subgroup, here and below. One check is serial, so the host does it.
+// Whether e(a1, a2) = e(b1, b2). The points lie in the subgroups, here and below. One check is serial, so the
+// host does it.
+bool pairings_match(const G1& a1, const G2& a2, const G1& b1, const G2& b2);
+
 bool sides_match(const LuxEthSetup& setup, size_t power, const G1& left, const G1& right);
 
 // A verdict for each pair of points.

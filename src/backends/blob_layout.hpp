@@ -1,0 +1,52 @@
+// A blob's elements and its domain, on the host and on a CUDA device.
+#pragma once
+
+#include <lux/gpu/plugin/blob.h>
+
+#include <vector>
+
+#include "backends/big_endian.hpp"
+#include "backends/unaligned.hpp"
+#include "math/polynomial/halving.hpp"
+#include "math/polynomial/roots.hpp"
+
+namespace lux::blob {
+
+using Prime = math::Bls12381::Scalar;
+template <class Limb>
+using Field = math::MontgomeryField<Prime, Limb>;
+
+inline constexpr size_t kElementBytes = LUX_ETH_ELEMENT_BYTES, kElements = LUX_ETH_BLOB_ELEMENTS,
+                        kBytes = LUX_ETH_BLOB_BYTES;
+inline constexpr uint32_t kBits = std::countr_zero(kElements);
+
+// Gives whether the element is below r.
+template <class Limb, size_t N>
+LUX_INLINE bool read_element(const uint8_t* element, math::Limbs<Limb, N>& scalar) {
+  scalar = read_big_endian<Limb, N>(load<std::array<uint8_t, kElementBytes>>(element).data());
+  return math::is_below(scalar, Field<Limb>::modulus()) != 0;
+}
+
+template <class Limb, size_t N>
+LUX_INLINE void write_element(uint8_t* element, const math::Limbs<Limb, N>& scalar) {
+  std::array<uint8_t, kElementBytes> bytes;
+  write_big_endian(bytes.data(), scalar);
+  store(element, bytes);
+}
+
+// Pair j has the roots of a blob's elements 2j and 2j + 1. The order is bit-reversed, so the pairs of every
+// smaller domain are the first of these.
+inline std::vector<math::RootPair<Field<uint64_t>>> root_pairs() {
+  using F = Field<uint64_t>;
+  const F one = F::constant<math::kOne>();
+  std::vector<math::RootPair<F>> pairs{{one, half(one)}};
+  for (uint32_t bits = 2; bits <= kBits; ++bits) {
+    const F root = math::root_of_unity<F>(bits), inverse = inverse_var(root);
+    for (size_t j = 0, known = pairs.size(); j < known; ++j) {
+      pairs.push_back({pairs[j].x * root, pairs[j].half_inverse * inverse});
+    }
+  }
+  return pairs;
+}
+
+}  // namespace lux::blob

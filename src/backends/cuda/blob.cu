@@ -1,0 +1,162 @@
+// Field elements to and from scalars, and the opening of blobs by math/polynomial/halving.hpp.
+#include "backends/blob_layout.hpp"
+#include "backends/cuda/runtime/pipeline.hpp"
+#include "backends/cuda/runtime/thread_index.cuh"
+
+namespace lux::cuda {
+namespace {
+
+using blob::kElementBytes, blob::kElements;
+using F = blob::Field<uint32_t>;
+using Roots = math::RootPair<F>;
+
+constexpr uint32_t kThreads = 256, kOpenThreads = 512;
+
+__global__ void __launch_bounds__(kThreads) read_kernel(const uint8_t* elements, uint32_t count,
+                                                        uint32_t length, uint8_t* scalars, uint32_t* faults) {
+  const auto i = static_cast<uint32_t>(thread_index());
+  if (i >= count) return;
+  F::Integer scalar;
+  if (!blob::read_element(elements + i * kElementBytes, scalar)) atomicMin(&faults[i / length], i % length);
+  store_aligned(scalars + i * kElementBytes, scalar);
+}
+
+__global__ void __launch_bounds__(kThreads)
+    write_kernel(const uint8_t* scalars, uint32_t count, uint8_t* elements) {
+  const size_t i = thread_index();
+  if (i >= count) return;
+  blob::write_element(elements + i * kElementBytes, load_aligned<F::Integer>(scalars + i * kElementBytes));
+}
+
+template <class Step>
+__device__ __forceinline__ void run_level(F* values, uint32_t level, const Roots* roots, const Step& step) {
+  LUX_NO_UNROLL
+  for (uint32_t j = threadIdx.x; j < kElements / 2 >> level; j += kOpenThreads) {
+    F *const first = values + (2 * j << level), *const second = first + (1 << level);
+    F a = load_aligned<F>(first), b = load_aligned<F>(second);
+    step(a, b, load_aligned<Roots>(roots + j));
+    store_aligned(first, a);
+    store_aligned(second, b);
+  }
+  __syncthreads();
+}
+
+// A block takes a blob. The quotients of `task` are never empty, since it works there.
+__global__ void __launch_bounds__(kOpenThreads)
+    open_kernel(LuxOpenTask task, const Roots* roots, bool divides) {
+  __shared__ F zs[blob::kBits];
+  __shared__ uint32_t fault;
+  const auto* const elements = static_cast<const uint8_t*>(task.blobs.data) + blockIdx.x * blob::kBytes;
+  F* const values = static_cast<F*>(task.quotients.data) + blockIdx.x * kElements;
+  if (threadIdx.x == 0) fault = LUX_NO_FAULT;
+  __syncthreads();
+  if (threadIdx.x < blob::kBits) {
+    const auto z = load_aligned<F::Integer>(static_cast<const F*>(task.zs) + blockIdx.x);
+    zs[threadIdx.x] = math::squared(F::from_integer(z), threadIdx.x);
+  }
+  for (uint32_t i = threadIdx.x; i < kElements; i += kOpenThreads) {
+    F::Integer scalar;
+    if (!blob::read_element(elements + i * kElementBytes, scalar)) atomicMin(&fault, i);
+    store_aligned(values + i, F::residue(scalar));
+  }
+  __syncthreads();
+
+  LUX_NO_UNROLL
+  for (uint32_t level = 0; level < blob::kBits; ++level) {
+    run_level(values, level, roots, [&](F& a, F& b, const Roots& x) { math::halve(a, b, x, zs[level]); });
+  }
+  if (threadIdx.x == 0) {  // It also takes the only pair of the next level.
+    store_aligned(static_cast<F*>(task.ys) + blockIdx.x, load_aligned<F>(values));
+    store_aligned(values, F{});
+    task.faults[blockIdx.x] = fault;
+  }
+  LUX_NO_UNROLL
+  for (uint32_t level = divides ? blob::kBits : 0; level-- > 0;) {
+    run_level(values, level, roots, [&](F& a, F& b, const Roots& x) { math::unhalve(a, b, x, zs[level]); });
+  }
+}
+
+struct RootTable {
+  const Roots* pairs;
+
+  explicit RootTable(Device&) {
+    const auto all = blob::root_pairs();
+    pairs = static_cast<const Roots*>(upload_table(all.data(), all.size() * sizeof all[0]));
+  }
+};
+
+// body(first, count, stage) for chunks of the items of `elements`. Host memory goes in a few chunks for each
+// copying thread, so that the transfers start early.
+template <class Body>
+void run_items(LuxQueue& queue, bool resident, const LuxBuffer& elements, size_t item_bytes,
+               const Body& body) {
+  constexpr size_t kLeastBytes = size_t{256} << 10, kMostResidentBytes = size_t{1} << 30;
+  const size_t bytes = on_device(elements)
+                           ? kMostResidentBytes
+                           : std::clamp(elements.size / (4 * kCopyThreads), kLeastBytes, kChunkBytes / 2);
+  const size_t step = bytes / item_bytes, count = elements.size / item_bytes;
+  run_chunks(queue, resident, divide_up(count, step), [&](size_t chunk, Stage& stage) {
+    body(chunk * step, std::min(step, count - chunk * step), stage);
+  });
+}
+
+void read_elements(LuxQueue& queue, LuxBuffer elements, size_t length, LuxBuffer scalars, uint32_t* faults) {
+  const size_t size = length * kElementBytes, fault_bytes = elements.size / size * sizeof *faults;
+  const Scratch<uint32_t> found(queue.device, queue.stream, elements.size / size);
+  check(cudaMemsetAsync(found.data(), 0xFF, fault_bytes, queue.stream), "clear working memory");
+  run_items(queue, on_device(elements), elements, size, [&](size_t first, size_t runs, Stage& stage) {
+    read_kernel<<<divide_up(runs * length, kThreads), kThreads, 0, stage.stream()>>>(
+        stage.input(slice(elements, first * size, runs * size)), runs * length, length,
+        bytes_of(scalars) + first * size, found.data() + first);
+  });
+  copy(queue, describe(faults, fault_bytes, LUX_MEMORY_HOST),
+       describe(found.data(), fault_bytes, LUX_MEMORY_DEVICE));
+}
+
+void write_elements(LuxQueue& queue, LuxBuffer scalars, LuxBuffer elements) {
+  elements.size = scalars.size;
+  run_items(queue, on_device(elements), elements, kElementBytes,
+            [&](size_t first, size_t count, Stage& stage) {
+              write_kernel<<<divide_up(count, kThreads), kThreads, 0, stage.stream()>>>(
+                  bytes_of(scalars) + first * kElementBytes, count,
+                  stage.output(slice(elements, first * kElementBytes, count * kElementBytes)));
+            });
+}
+
+void open_blobs(LuxQueue& queue, const LuxOpenTask* task) {
+  const Roots* const roots = queue.device.shared<RootTable>().pairs;
+  const bool divides = task->quotients.size != 0;
+  const Scratch<uint8_t> room(queue.device, queue.stream, divides ? 0 : task->blobs.size);
+  uint8_t* const values = divides ? bytes_of(task->quotients) : room.data();
+  run_items(queue, false, task->blobs, blob::kBytes, [&](size_t first, size_t count, Stage& stage) {
+    const auto part = [&](const void* array, size_t each) {
+      return slice(describe(array, task->count * each, LUX_MEMORY_HOST), first * each, count * each);
+    };
+    LuxOpenTask chunk{};
+    chunk.blobs.data =
+        const_cast<uint8_t*>(stage.input(slice(task->blobs, first * blob::kBytes, count * blob::kBytes)));
+    chunk.zs = stage.input(part(task->zs, kElementBytes));
+    chunk.ys = stage.direct_output(part(task->ys, kElementBytes));
+    chunk.faults = reinterpret_cast<uint32_t*>(stage.direct_output(part(task->faults, sizeof(uint32_t))));
+    chunk.quotients.data = values + first * blob::kBytes;
+    open_kernel<<<count, kOpenThreads, 0, stage.stream()>>>(chunk, roots, divides);
+  });
+}
+
+// As measured on an H100. The copies take most of the time.
+double open_seconds(LuxQueue*, size_t count) {
+  constexpr double kLatency = 100e-6, kBlob = 4e-6;
+  return kLatency + kBlob * static_cast<double>(count);
+}
+
+}  // namespace
+
+extern constinit const LuxBlobOps blob_ops{
+    .size = sizeof(LuxBlobOps),
+    .read_elements = queue_entry<read_elements>,
+    .write_elements = queue_entry<write_elements>,
+    .open = queue_entry<open_blobs>,
+    .open_seconds = open_seconds,
+};
+
+}  // namespace lux::cuda
