@@ -24,6 +24,7 @@ constexpr unsigned kTensor = 1U << LUX_OP_TENSOR, kKeccak = 1U << LUX_OP_KECCAK2
 constexpr unsigned kPairing = 1U << LUX_OP_PAIRING | kCurve, kKzg = kPairing | kMsm | kPolynomial;
 constexpr unsigned kHashToCurve = 1U << LUX_OP_HASH_TO_CURVE | kCurve;
 constexpr unsigned kBls = 1U << LUX_OP_BLS | 1U << LUX_OP_HASH_TO_CURVE | kPairing;
+constexpr unsigned kBlob = 1U << LUX_OP_BLOB | 1U << LUX_OP_SHA256 | kKzg;
 
 constexpr Call kCalls[] = {
     {"lux_tensor_zeros", kTensor},
@@ -118,6 +119,17 @@ constexpr Call kCalls[] = {
     {"lux_bls_keys_add", kBls},
     {"lux_bls_fast_aggregate_verify", kBls},
     {"lux_bls_aggregate_keys", kBls},
+    {"lux_eth_setup_create", kBlob},
+    {"lux_eth_setup_parse", kBlob},
+    {"lux_eth_setup_load", kBlob},
+    {"lux_eth_prepare_blobs", kBlob},
+    {"lux_eth_blob_to_kzg_commitment", kBlob},
+    {"lux_eth_compute_kzg_proof", kBlob},
+    {"lux_eth_compute_blob_kzg_proof", kBlob},
+    {"lux_eth_verify_kzg_proof", kBlob},
+    {"lux_eth_verify_kzg_proof_batch", kBlob},
+    {"lux_eth_verify_blob_kzg_proof", kBlob},
+    {"lux_eth_verify_blob_kzg_proof_batch", kBlob},
 };
 
 bool supports_all(const Backend& backend, unsigned operations) {

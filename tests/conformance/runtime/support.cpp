@@ -39,6 +39,11 @@ const std::map<std::string, const char*> kCallsByFamily{
     {"bls",
      "lux_bls_verify lux_bls_verify_batch lux_bls_aggregate lux_bls_verify_each lux_bls_aggregate_verify "
      "lux_bls_aggregate_signatures lux_bls_keys_add lux_bls_fast_aggregate_verify lux_bls_aggregate_keys"},
+    {"blob",
+     "lux_eth_setup_create lux_eth_setup_parse lux_eth_setup_load lux_eth_prepare_blobs "
+     "lux_eth_blob_to_kzg_commitment lux_eth_compute_kzg_proof lux_eth_compute_blob_kzg_proof "
+     "lux_eth_verify_kzg_proof lux_eth_verify_kzg_proof_batch lux_eth_verify_blob_kzg_proof "
+     "lux_eth_verify_blob_kzg_proof_batch"},
 };
 
 Names words(const char* text) {
