@@ -28,4 +28,10 @@ void hash_to_points(const Steps& steps, LuxGroup group, Tag tag, const LuxBuffer
 double hash_to_points_seconds(const Route& where, LuxGroup group, const Runs& messages,
                               Suite suite = Suite::kRandomOracle);
 
+constexpr uint32_t integers_in_element(LuxGroup group) { return group == LUX_GROUP_BLS12_381_G2 ? 2 : 1; }
+
+// Runs `task`, whose `points` are not set, and writes its results as Steps::convert() does.
+void map_to_points(const Steps& steps, LuxMapTask task, const LuxPoints& out, const LuxBuffer& verdicts);
+double map_to_points_seconds(const Route& where, LuxGroup group, size_t count, uint32_t elements);
+
 }  // namespace lux::core

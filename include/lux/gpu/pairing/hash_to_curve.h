@@ -3,7 +3,7 @@
  * Hashing to G1 and G2 of BLS12-381, by RFC 9380. Part of lux/gpu/pairing.h.
  *
  * `group` is LUX_GROUP_BLS12_381_G1 or LUX_GROUP_BLS12_381_G2. Results lie in the subgroup, and are written
- * as in lux/gpu/zk/curve.h, in any format of the group. `out` overlaps no other argument. The time taken
+ * as in lux/gpu/zk/curve.h, in any format of the group. `out` overlaps no other buffer. The time taken
  * depends on the input, so these calls are not for passwords or other secrets.
  */
 #ifndef LUX_GPU_PAIRING_HASH_TO_CURVE_H

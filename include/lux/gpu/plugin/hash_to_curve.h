@@ -13,11 +13,13 @@
 
 /** The most items in a task. */
 #define LUX_HASH_TO_CURVE_TASK_LIMIT (1u << 18)
+/** The longest tag in a task. The core hashes a longer one. */
+#define LUX_EXPAND_TAG_LIMIT 255
 
 /** RFC 9380's expand_message_xmd with SHA-256. */
 typedef struct LuxExpandTask {
   size_t count;
-  const uint8_t* tag; /**< In host memory, as the caller gave it. */
+  const uint8_t* tag; /**< In host memory. */
   size_t tag_size;
   LuxBuffer data;          /**< The messages, in any memory. */
   const uint64_t* offsets; /**< In host memory: `count` + 1 into `data`; or NULL, */
