@@ -35,6 +35,14 @@ class Buffer(ctypes.Structure):
     )
 
 
+class Points(ctypes.Structure):
+    _fields_ = (("data", Buffer), ("format", ctypes.c_int), ("stride", ctypes.c_size_t))
+
+
+class Scalars(ctypes.Structure):
+    _fields_ = (("data", Buffer), ("form", ctypes.c_int))
+
+
 def host_buffer(data: bytes | bytearray) -> Buffer:
     """Describes a bytearray, which a call may write, or a copy of bytes."""
     memory = data if isinstance(data, bytearray) else bytearray(data)
@@ -53,6 +61,22 @@ def library() -> ctypes.CDLL:
     loaded.lux_gpu_create_with_backend.restype = ctypes.c_void_p
     loaded.lux_gpu_error.restype = ctypes.c_char_p
     return loaded
+
+
+def call(function: str, gpu: ctypes.c_void_p, *arguments: object) -> None:
+    """function(gpu, *arguments), which raises Error if it fails.
+
+    bytes and a bytearray go as a LuxBuffer, an int as a size_t or an enum, and None as NULL.
+    """
+
+    def converted(argument: object) -> object:
+        if isinstance(argument, bytes | bytearray):
+            return host_buffer(argument)
+        return ctypes.c_size_t(argument) if isinstance(argument, int) else argument
+
+    code = getattr(library(), function)(gpu, *map(converted, arguments))
+    if code != OK:
+        raise Error(code, library().lux_gpu_error(gpu).decode())
 
 
 def skip_without(what: str, why: str) -> NoReturn:
@@ -97,19 +121,7 @@ class OnTarget(unittest.TestCase):
 
     @classmethod
     def call(cls, function: str, *arguments: object) -> None:
-        """function(gpu, *arguments), which raises Error if it fails.
-
-        bytes and a bytearray go as a LuxBuffer, an int as a size_t or an enum, and None as NULL.
-        """
-
-        def converted(argument: object) -> object:
-            if isinstance(argument, bytes | bytearray):
-                return host_buffer(argument)
-            return ctypes.c_size_t(argument) if isinstance(argument, int) else argument
-
-        code = getattr(library(), function)(cls.gpu, *map(converted, arguments))
-        if code != OK:
-            raise Error(code, library().lux_gpu_error(cls.gpu).decode())
+        call(function, cls.gpu, *arguments)
 
 
 class _Loader(unittest.TestLoader):
