@@ -25,6 +25,7 @@ constexpr unsigned kPairing = 1U << LUX_OP_PAIRING | kCurve, kKzg = kPairing | k
 constexpr unsigned kHashToCurve = 1U << LUX_OP_HASH_TO_CURVE | kCurve;
 constexpr unsigned kBls = 1U << LUX_OP_BLS | 1U << LUX_OP_HASH_TO_CURVE | kPairing;
 constexpr unsigned kBlob = 1U << LUX_OP_BLOB | 1U << LUX_OP_SHA256 | kKzg;
+constexpr unsigned kCell = 1U << LUX_OP_CELL | kBlob;
 
 constexpr Call kCalls[] = {
     {"lux_tensor_zeros", kTensor},
@@ -130,6 +131,10 @@ constexpr Call kCalls[] = {
     {"lux_eth_verify_kzg_proof_batch", kBlob},
     {"lux_eth_verify_blob_kzg_proof", kBlob},
     {"lux_eth_verify_blob_kzg_proof_batch", kBlob},
+    {"lux_eth_prepare_cells", kCell},
+    {"lux_eth_compute_cells_and_kzg_proofs", kCell},
+    {"lux_eth_verify_cell_kzg_proof_batch", kCell},
+    {"lux_eth_recover_cells_and_kzg_proofs", kCell},
 };
 
 bool supports_all(const Backend& backend, unsigned operations) {

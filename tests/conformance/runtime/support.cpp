@@ -44,6 +44,9 @@ const std::map<std::string, const char*> kCallsByFamily{
      "lux_eth_blob_to_kzg_commitment lux_eth_compute_kzg_proof lux_eth_compute_blob_kzg_proof "
      "lux_eth_verify_kzg_proof lux_eth_verify_kzg_proof_batch lux_eth_verify_blob_kzg_proof "
      "lux_eth_verify_blob_kzg_proof_batch"},
+    {"cell",
+     "lux_eth_prepare_cells lux_eth_compute_cells_and_kzg_proofs lux_eth_verify_cell_kzg_proof_batch "
+     "lux_eth_recover_cells_and_kzg_proofs"},
 };
 
 Names words(const char* text) {
