@@ -1,4 +1,4 @@
-// Calls that are too large for one task of a backend. Most pairs are infinities, which are cheap.
+// Calls that are too large for one task of a backend. A piece takes a CPU some seconds.
 #include <lux/gpu/plugin/pairing.h>
 
 #include "fixture.hpp"
@@ -9,12 +9,28 @@ namespace {
 constexpr size_t kLimit = LUX_PAIRING_TASK_LIMIT;
 
 // The cutting is the same for every CPU level.
-bool is_worth_the_time(const Target& target) { return target.level == LUX_CPU_AVX512 || long_tests(); }
+bool is_worth_the_time(const Target& target) {
+  return target.backend != LUX_BACKEND_CPU || (target.level == LUX_CPU_AVX512 && long_tests());
+}
 
-TEST_P(Pairings, AProductSpansPieces) {
+TEST_P(Pairings, AProductIsJustTooLongForATask) {
+  if (GetParam().level != LUX_CPU_AVX512 && !long_tests()) GTEST_SKIP() << "a long test";
+  PairingBatch batch(LUX_CURVE_BN254);
+  batch.add(2, 3);
+  batch.end_product();
+  batch.add(5, 7);
+  batch.add_infinities(kLimit - 2);
+  batch.add(11, 13);
+  batch.add(17, 19);
+  batch.end_product();
+  batch.add(23, 29);
+  batch.end_product();
+  EXPECT_TRUE(same_items(values(batch), expected_values(batch), batch.count()));
+}
+
+TEST_P(Pairings, AProductSpansThreePieces) {
   if (!is_worth_the_time(GetParam())) GTEST_SKIP() << "a long test";
   for (const LuxCurve curve : kPairingCurves) {
-    if (curve == LUX_CURVE_BLS12_381 && !on_gpu() && !long_tests()) continue;
     PairingBatch batch(curve);
     batch.add(2, 3);
     batch.end_product();
@@ -50,7 +66,7 @@ TEST_P(Pairings, ProductsFillSeveralPieces) {
 }
 
 TEST_P(Pairings, MoreProductsThanATaskTakes) {
-  if (!on_gpu() && !long_tests()) GTEST_SKIP() << "a long test";
+  if (!is_worth_the_time(GetParam())) GTEST_SKIP() << "a long test";
   PairingBatch batch(LUX_CURVE_BN254);
   batch.add(2, 3);
   for (int i = 0; i < 1001; ++i) batch.end_product();
