@@ -32,6 +32,12 @@ if(TARGET test_math)
   target_link_libraries(test_math PRIVATE lux_internal)
 endif()
 
+# The work that a composed call asks of a backend. Only the static library has the API layer's own symbols.
+if(bls IN_LIST lux_families)
+  lux_test(work work/bls.cpp conformance/bls/signer.cpp)
+  target_link_libraries(test_work PRIVATE lux_internal luxgpu_core_static)
+endif()
+
 # What needs the CUDA runtime in the test itself.
 if(lux_cuda)
   lux_family_sources(sources cuda runtime)
@@ -54,6 +60,9 @@ foreach(family IN LISTS lux_families)
     lux_python_test(python_${family} ${CMAKE_CURRENT_SOURCE_DIR}/python/test_${family}.py)
   endif()
 endforeach()
+if(TARGET groth16)
+  lux_python_test(groth16 ${CMAKE_CURRENT_SOURCE_DIR}/python/test_groth16.py)
+endif()
 
 # The luxgpu command.
 add_subdirectory(cli)

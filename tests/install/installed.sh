@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # usage: installed.sh BUILD LIBDIR
-# Installs a build, moves the installation, and builds and runs the quick start against it in every offered way.
+# Installs a build, moves the installation, and builds and runs the quick start against it in every offered way,
+# and the Groth16 example.
 set -euo pipefail
 here=$(dirname "$0") work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -25,6 +26,10 @@ for program in "$work"/programs/*; do
   "$program" | grep "mean is 1024,"
 done
 "$prefix/bin/luxgpu" selftest >/dev/null
+
+cmake -S "$here/../../examples/groth16" -B "$work/groth16" -Dluxgpu_DIR="$lib/cmake/luxgpu" -DCMAKE_BUILD_TYPE=Debug >/dev/null
+cmake --build "$work/groth16" >/dev/null
+"$work/groth16/groth16" --constraints 100 | grep "5 of 5 proofs verify"
 
 # An empty entry in an rpath would load libraries from the working directory.
 if readelf -d "$1"/bin/luxgpu "$1"/lib/*.so "$prefix"/bin/* "$lib"/*.so | grep -E 'R(UN)?PATH.*([[:]:|:])'; then
