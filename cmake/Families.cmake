@@ -19,6 +19,10 @@ foreach(line "cell blob" "blob hash polynomial msm pairing" "kzg polynomial msm 
     list(APPEND lux_families ${needs})
   endif()
 endforeach()
+# kzg has no table to leave out, so a backend supports it wherever its steps are built.
+if(polynomial IN_LIST lux_families AND msm IN_LIST lux_families AND pairing IN_LIST lux_families)
+  list(APPEND lux_families kzg)
+endif()
 list(REMOVE_DUPLICATES lux_families)
 
 # The macros behind LUX_FAMILY_TABLES in src/backends/entry.hpp.
