@@ -115,14 +115,37 @@ struct LaneMontgomery : LaneSum<MontgomeryLayout<PrimeT, Radix>, 1> {
     return select(zero, a, from_stored(std::bit_cast<Integer>(words)));
   }
 
-  // a b + c d + e f, with one reduction.
-  friend LUX_INLINE LaneMontgomery sum_of_products(const LaneMontgomery& a, const LaneMontgomery& b,
-                                                   const LaneMontgomery& c, const LaneMontgomery& d,
-                                                   const LaneMontgomery& e, const LaneMontgomery& f) {
-    static_assert(Layout::kRoom >= 3);
+  // As MontgomeryField's.
+  using Unreduced = typename LaneProduct<Layout>::Columns;
+  template <class... Factors>
+  static LUX_INLINE Unreduced unreduced_sum(const Factors&... factors) {
+    Unreduced sum;
+    LaneProduct<Layout>::unreduced(sum, static_cast<const LaneMontgomery&>(factors).digits...);
+    return sum;
+  }
+
+  template <class... Factors>
+  static LUX_INLINE LaneMontgomery reduced_sum(const Unreduced& shared, const Factors&... factors) {
+    static_assert(sizeof...(Factors) <= Layout::kRoom);
     LaneMontgomery result;
-    LaneProduct<Layout>::products(result.digits, a.digits, b.digits, c.digits, d.digits, e.digits, f.digits);
+    LaneProduct<Layout>::products_onto(result.digits, shared,
+                                       static_cast<const LaneMontgomery&>(factors).digits...);
     return result;
+  }
+
+  friend LUX_FORMULA std::array<LaneMontgomery, 2> complex_product(const LaneMontgomery& a0,
+                                                                   const LaneMontgomery& a1,
+                                                                   const LaneMontgomery& b0,
+                                                                   const LaneMontgomery& b1)
+    requires(Layout::kRoom >= 8)
+  {
+    using Product = LaneProduct<Layout>;
+    Unreduced shared;
+    std::array<LaneMontgomery, 2> parts;
+    Product::unreduced(shared, b0.digits, factor<1, 2>(a0 + a1));
+    Product::products_onto(parts[0].digits, shared, a1.digits, factor<1, 2>(-(b0 + b1)));
+    Product::products_onto(parts[1].digits, shared, a0.digits, factor<1, 2>(b1 - b0));
+    return parts;
   }
 
   // The limbs of `a` as a factor beside one of weight `Other`, in a sum of `Terms` products.

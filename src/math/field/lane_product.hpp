@@ -74,6 +74,8 @@ class LaneProduct {
   static constexpr size_t kBits = Layout::kBits, kCount = Layout::kCount;
 
  public:
+  using Columns = Limbs<Limb, 2 * kCount>;
+
   static LUX_OUTLINE void product(Digits& result, const Digits& a, const Digits& b) {
     LaneProduct sum;
     sum.reduce(result, [&](size_t i) LUX_INLINE_LAMBDA { sum.add_row(i, 0, a, b[i], Layout::slack(1)); });
@@ -82,19 +84,29 @@ class LaneProduct {
   static LUX_OUTLINE void products(Digits& result, const Digits& a, const Digits& b, const Digits& c,
                                    const Digits& d) {
     LaneProduct sum;
-    sum.reduce(result, [&](size_t i) LUX_INLINE_LAMBDA {
-      sum.add_row(i, 0, a, b[i], Layout::slack(2));
-      sum.add_row(i, 0, c, d[i], Layout::slack(2));
-    });
+    sum.reduce(result, [&](size_t i) LUX_INLINE_LAMBDA { sum.add_rows(i, Layout::slack(2), a, b, c, d); });
   }
 
-  static LUX_OUTLINE void products(Digits& result, const Digits& a, const Digits& b, const Digits& c,
-                                   const Digits& d, const Digits& e, const Digits& f) {
+  // The columns of a sum of products that two others share. The arguments are factors, two by two.
+  template <class... Factors>
+  static LUX_OUTLINE void unreduced(Columns& result, const Factors&... factors) {
     LaneProduct sum;
+    unrolled<kCount>(
+        [&](size_t i) LUX_INLINE_LAMBDA { sum.add_rows(i, Layout::slack(sizeof...(Factors)), factors...); });
+    if constexpr (!Radix::kSplits)
+      unrolled<2 * kCount - 1>([&](size_t k) LUX_INLINE_LAMBDA { sum.carry(k); });
+    unrolled<2 * kCount>([&](size_t k) LUX_INLINE_LAMBDA { result[k] = sum.columns_[k]; });
+  }
+
+  // Those, and as many products again.
+  template <class... Factors>
+  static LUX_OUTLINE void products_onto(Digits& result, const Columns& shared, const Factors&... factors) {
+    LaneProduct sum;
+    const auto take = [&](size_t k) LUX_INLINE_LAMBDA { sum.columns_[k] = shared[k]; };
+    unrolled<kCount>(take);
     sum.reduce(result, [&](size_t i) LUX_INLINE_LAMBDA {
-      sum.add_row(i, 0, a, b[i], 1);
-      sum.add_row(i, 0, c, d[i], 1);
-      sum.add_row(i, 0, e, f[i], 1);
+      take(kCount + i);
+      sum.add_rows(i, Layout::slack(sizeof...(Factors)), factors...);
     });
   }
 
@@ -137,6 +149,13 @@ class LaneProduct {
     }
   }
 
+  // The rows of limb i of a b + ....
+  template <class... Rest>
+  LUX_INLINE void add_rows(size_t i, unsigned weight, const Digits& a, const Digits& b, const Rest&... rest) {
+    add_row(i, 0, a, b[i], weight);
+    if constexpr (sizeof...(Rest) != 0) add_rows(i, weight, rest...);
+  }
+
   LUX_INLINE void carry(size_t k) {
     columns_[k + 1] = columns_[k + 1] + shr<kBits>(columns_[k]);
     columns_[k] = low_bits<kBits>(columns_[k]);
@@ -157,20 +176,20 @@ class LaneProduct {
     }
   }
 
-  // add_rows(i) adds those of limb i. Where registers allow they run ahead, off the clearing's critical path.
-  template <class AddRows>
-  LUX_INLINE void reduce(Digits& result, const AddRows& add_rows) {
+  // rows(i) adds those of limb i. Where registers allow they run ahead, off the clearing's critical path.
+  template <class Rows>
+  LUX_INLINE void reduce(Digits& result, const Rows& rows) {
     constexpr size_t kAhead = Radix::kSplits ? 1 : 0;
     const Digits& modulus = Layout::modulus();
     unrolled<kCount + kAhead>([&](auto i) LUX_INLINE_LAMBDA {
-      if constexpr (i < kCount) add_rows(i);
+      if constexpr (i < kCount) rows(i);
       if constexpr (i + 1 > kAhead) clear(i - kAhead, modulus);
     });
     unrolled<kCount - 1>([&](size_t i) LUX_INLINE_LAMBDA { carry(kCount + i); });
     unrolled<kCount>([&](size_t i) LUX_INLINE_LAMBDA { result[i] = columns_[kCount + i]; });
   }
 
-  Limbs<Limb, 2 * kCount> columns_ = zero_limbs<Limb, 2 * kCount>();
+  Columns columns_ = zero_limbs<Limb, 2 * kCount>();
   std::array<unsigned, 2 * kCount> loads_{};  // known at compile time
 };
 

@@ -128,14 +128,18 @@ struct MontgomeryField {
     }
   }
 
-  // a b + c d + e f, with one reduction.
-  friend LUX_INLINE MontgomeryField sum_of_products(const MontgomeryField& a, const MontgomeryField& b,
-                                                    const MontgomeryField& c, const MontgomeryField& d,
-                                                    const MontgomeryField& e, const MontgomeryField& f)
-    requires(MontgomeryPrime<Prime>::kRoom >= 4)
-  {
-    return {Flow<Limb>::template call<reduced_three_products>(a.limbs, b.limbs, c.limbs, d.limbs, e.limbs,
-                                                              f.limbs)};
+  // A sum of products that two others share. The arguments are factors, two by two.
+  using Unreduced = Limbs<Limb, 2 * kLimbs>;
+  template <class... Factors>
+  static LUX_INLINE Unreduced unreduced_sum(const Factors&... factors) {
+    return Flow<Limb>::template call<wide_products<typename Factors::Integer...>>(factors.limbs...);
+  }
+
+  // `shared` plus as many products again, with one reduction.
+  template <class... Factors>
+  static LUX_INLINE MontgomeryField reduced_sum(const Unreduced& shared, const Factors&... factors) {
+    return {Flow<Limb>::template call<reduced_onto<sizeof...(Factors), typename Factors::Integer...>>(
+        shared, factors.limbs...)};
   }
 
   // {f a, f b, f c}. The lower halves of a, b and c meet f / sqrt(R), which leaves each half a reduction.
@@ -156,7 +160,7 @@ struct MontgomeryField {
                                                                    const MontgomeryField& a1,
                                                                    const MontgomeryField& b0,
                                                                    const MontgomeryField& b1)
-    requires(MontgomeryPrime<Prime>::kRoom >= 2)
+    requires(MontgomeryPrime<Prime>::kRoom >= 4)
   {
     const auto parts = Flow<Limb>::template call<reduced_complex>(a0.limbs, a1.limbs, b0.limbs, b1.limbs);
     return {{{parts[0]}, {parts[1]}}};
@@ -219,23 +223,43 @@ struct MontgomeryField {
     }
   }
 
+  // The rows of limb i of a b + .... Each first factor is below the modulus.
+  template <class... Rest>
+  static LUX_INLINE void add_rows(MontgomerySum<Limb, kLimbs>& sum, size_t i, const Integer& a,
+                                  const Integer& b, const Rest&... rest) {
+    sum.add_row(a, b[i]);
+    if constexpr (sizeof...(Rest) != 0) add_rows(sum, i, rest...);
+  }
+
   static LUX_INLINE Integer reduced_products(const Integer& a, const Integer& b, const Integer& c,
                                              const Integer& d) {
-    const auto rows = [&](auto& sum, size_t i) LUX_INLINE_LAMBDA {
-      sum.add_row(a, b[i]);
-      sum.add_row(c, d[i]);
-    };
+    const auto rows = [&](auto& sum, size_t i) LUX_INLINE_LAMBDA { add_rows(sum, i, a, b, c, d); };
     return below_modulus(divided(zero_limbs<Limb, kLimbs>(), rows), limb_of<Limb>(0));
   }
 
-  static LUX_INLINE Integer reduced_three_products(const Integer& a, const Integer& b, const Integer& c,
-                                                   const Integer& d, const Integer& e, const Integer& f) {
-    const auto rows = [&](auto& sum, size_t i) LUX_INLINE_LAMBDA {
-      sum.add_row(a, b[i]);
-      sum.add_row(c, d[i]);
-      sum.add_row(e, f[i]);
-    };
-    return below_modulus(divided(zero_limbs<Limb, kLimbs>(), rows), limb_of<Limb>(0));
+  template <class... Factors>
+  static LUX_INLINE Unreduced wide_products(const Factors&... factors) {
+    Unreduced wide;
+    MontgomerySum<Limb, kLimbs> sum(zero_limbs<Limb, kLimbs>());
+    unrolled<kLimbs>([&](size_t i) LUX_INLINE_LAMBDA {
+      add_rows(sum, i, factors...);
+      wide[i] = sum.lowest();
+      sum.shift();
+    });
+    const Integer high = sum.total();
+    unrolled<kLimbs>([&](size_t i) LUX_INLINE_LAMBDA { wide[kLimbs + i] = high[i]; });
+    return wide;
+  }
+
+  // `start` and the products are together at most `Squares` times the modulus squared.
+  template <size_t Squares, class... Factors>
+  static LUX_INLINE Integer reduced_onto(const Unreduced& start, const Factors&... factors) {
+    static_assert(sizeof...(Factors) / 2 < Constants::kRoom && Squares <= 2 * Constants::kRoom);
+    Integer total = divided(part<kLimbs>(start),
+                            [&](auto& sum, size_t i) LUX_INLINE_LAMBDA { add_rows(sum, i, factors...); });
+    add(total, part<kLimbs, kLimbs>(start));
+    if constexpr (Squares > Constants::kRoom) total = below_modulus(total, limb_of<Limb>(0));
+    return below_modulus(total, limb_of<Limb>(0));
   }
 
   static LUX_INLINE Integer half_reduced(const Integer& a) {
@@ -254,22 +278,19 @@ struct MontgomeryField {
     return result;
   }
 
-  // Karatsuba's three products, and two reductions.
-  static LUX_INLINE std::array<Integer, 2> reduced_complex(Integer a0, const Integer& a1, Integer b0,
-                                                           const Integer& b1) {
-    const auto first = product(a0, b0);
-    auto real = first, both = product(a1, b1);
-    add(a0, a1);
-    add(b0, b1);
-    const Limb negative = subtract(real, both);
-    add(both, first);
-    Integer high = part<kLimbs, kLimbs>(real);
-    add(high, masked(negative, modulus()));
-    unrolled<kLimbs>([&](size_t i) LUX_INLINE_LAMBDA { real[kLimbs + i] = high[i]; });
-    const Integer c0 = reduce(real);
-    auto imaginary = product(a0, b0);
-    subtract(imaginary, both);
-    return {c0, reduce(imaginary)};
+  // Three products and two reductions: both parts share b0 (a0 + a1). The sums stay below twice the modulus.
+  static LUX_INLINE std::array<Integer, 2> reduced_complex(const Integer& a0, const Integer& a1,
+                                                           const Integer& b0, const Integer& b1) {
+    Integer sum = a0;
+    add(sum, a1);
+    const Unreduced shared = wide_products(b0, sum);
+    Integer minus_b0 = modulus(), minus_both = modulus();
+    subtract(minus_b0, b0);
+    subtract(minus_both, b1);
+    add(minus_both, minus_b0);
+    const Integer real = reduced_onto<4>(shared, a1, minus_both);
+    add(minus_b0, b1);
+    return {real, reduced_onto<4>(shared, a0, minus_b0)};
   }
 
   static LUX_INLINE Integer inverse_integer(const Integer& a) {

@@ -1,8 +1,8 @@
 // Fp12, as six coefficients in Fp2 of the powers of w, where w^6 = xi.
 //
-// Every product is arranged so that all six places do the same work: a sum of three Fp2 products, by
-// Karatsuba's three sums of three Fp products, each with one reduction. That takes about as many
-// multiplications as a tower does, and far fewer additions.
+// Every product is arranged so that all six places do the same work: a sum of three Fp2 products a b, which
+// is nine Fp products and two reductions, since both its parts share the sum of the b0 (a0 + a1). That takes
+// about as many multiplications as a tower does, and far fewer additions.
 #pragma once
 
 #include "math/field/quadratic_sum.hpp"
@@ -10,12 +10,12 @@
 
 namespace lux::math {
 
-// c0, c1 and their sum: the parts of a factor.
+// The parts of such a b. They meet a0 + a1, a1 and a0.
 inline constexpr uint32_t kParts = 3;
 
 template <class Fp>
-LUX_FORMULA std::array<Fp, kParts> parts_of(const Quadratic<Fp>& a) {
-  return {a.c0, a.c1, a.c0 + a.c1};
+LUX_FORMULA std::array<Fp, kParts> parts_of(const Quadratic<Fp>& b) {
+  return {b.c0, -(b.c0 + b.c1), b.c1 - b.c0};
 }
 
 // Where the C API keeps a place's coefficient: even powers first, as in a tower over Fp6.
@@ -172,10 +172,9 @@ class Sextic {
     return k.pick(1, [&]() LUX_INLINE_LAMBDA -> F { return times_xi(before); }, same(before));
   }
 
-  static LUX_FORMULA void put_parts(Place k, Parts& parts, const F& a) {
-    k.own(parts[0]) = a.c0;
-    k.own(parts[1]) = a.c1;
-    k.own(parts[2]) = a.c0 + a.c1;
+  static LUX_FORMULA void put_parts(Place k, Parts& parts, const F& b) {
+    const auto all = parts_of(b);
+    unrolled<kParts>([&](size_t i) LUX_INLINE_LAMBDA { k.own(parts[i]) = all[i]; });
   }
 
   // A factor that is ready to be shifted by powers of w. What passes w^6 gains xi.
@@ -184,21 +183,30 @@ class Sextic {
 
     LUX_FORMULA void fill(const Value& f, uint32_t longest_shift) {
       Team::each([&](Place k) LUX_INLINE_LAMBDA {
-        put_parts(k, plain, k.own(f));
+        put(k, plain, k.own(f));
         k.needed(last_places(longest_shift),
-                 [&]() LUX_INLINE_LAMBDA { put_parts(k, wrapped, times_xi(k.own(f))); });
+                 [&]() LUX_INLINE_LAMBDA { put(k, wrapped, times_xi(k.own(f))); });
       });
+    }
+
+    static LUX_FORMULA void put(Place k, Parts& parts, const F& a) {
+      k.own(parts[0]) = a.c0 + a.c1;
+      k.own(parts[1]) = a.c1;
+      k.own(parts[2]) = a.c0;
     }
 
     // A place of the sum of three shifts, with coefficients as in times_terms().
     template <class Part>
     LUX_INLINE F sum(Place k, const std::array<uint32_t, 3>& shifts, const Part& part) const {
-      const auto sums = make_array<kParts>([&](uint32_t i) LUX_INLINE_LAMBDA {
-        return sum_of_products(k.rotated(plain[i], wrapped[i], shifts[0]), part(0, i),
-                               k.rotated(plain[i], wrapped[i], shifts[1]), part(1, i),
-                               k.rotated(plain[i], wrapped[i], shifts[2]), part(2, i));
-      });
-      return {sums[0] - sums[1], sums[2] - (sums[0] + sums[1])};
+      const auto with_factors = [&](uint32_t i, const auto& use) LUX_INLINE_LAMBDA {
+        return use(k.rotated(plain[i], wrapped[i], shifts[0]), part(0, i),
+                   k.rotated(plain[i], wrapped[i], shifts[1]), part(1, i),
+                   k.rotated(plain[i], wrapped[i], shifts[2]), part(2, i));
+      };
+      const auto shared =
+          with_factors(0, [](const auto&... all) LUX_INLINE_LAMBDA { return Fp::unreduced_sum(all...); });
+      const auto rest = [&](const auto&... all) LUX_INLINE_LAMBDA { return Fp::reduced_sum(shared, all...); };
+      return {with_factors(1, rest), with_factors(2, rest)};
     }
   };
 };

@@ -47,6 +47,7 @@ class Bounds {
       check_products<1, kRoom>(value);
       check_products<kRoom + 1, 1>(value);
       check_products<64, 64>(value);
+      check_shared_sums(value);
     }
   }
 
@@ -66,6 +67,20 @@ class Bounds {
     expect(a * b, A * B * unit);
     expect(square(a), A * A * unit);
     expect(sum_of_products(a, b, b, a), 2 * A * B * unit);
+  }
+
+  void check_shared_sums(const Number& value) const {
+    if constexpr (Layout::kRoom >= 8) {
+      F a;
+      a.digits = times<1>(value).digits;
+      const F zero = F::template constant<kZero>();
+      const Number unit = value * value * r_inverse_;
+      expect(F::reduced_sum(F::unreduced_sum(a, a, a, a, a, a), a, a, a, a, a, a), 6 * unit);
+      // A difference is largest where it takes 0 away.
+      expect(complex_product(a, a, a, a)[1], 2 * unit);
+      expect(complex_product(a, a, zero, a)[1], unit);
+      expect(complex_product(a, a, zero, zero)[0], 0);
+    }
   }
 
   [[gnu::noinline]] void expect(const F& result, const Number& expected) const {
