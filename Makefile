@@ -50,8 +50,9 @@ test-all: tests
 
 bench: tests
 	$(call environment,python)
+	$(call environment,oracles)
 	.deps/python/bin/python bench/run.py --bin build/bin --python .deps/python/bin/python --out build/bench.json \
-	    $(if $(FILTER),--filter '$(FILTER)')
+	    --ckzg .deps/oracles/bin/python $(if $(FILTER),--filter '$(FILTER)')
 
 bundle: tests
 	tools/bundle/pack.sh build build/bundle

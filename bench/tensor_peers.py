@@ -9,14 +9,11 @@ import argparse
 import importlib
 import json
 import os
-import statistics
 import sys
-import time
-from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
-Run = Callable[[], object]
+from timing import Run, median_seconds
 
 DTYPES = {"f32": "float32", "f16": "float16", "bf16": "bfloat16", "i32": "int32", "i64": "int64"}
 UNARY = {"neg", "abs", "relu", "exp", "log", "sqrt", "tanh", "sigmoid"}
@@ -31,9 +28,6 @@ LEVELS = {
     "avx2": ("avx2", "Haswell", "AVX2", "AVX2"),
     "avx512": ("avx512", "SkylakeX", "AVX512", "AVX512_CORE"),
 }
-
-ROW_SECONDS = 0.2
-SHORTEST_SAMPLE = 1e-2
 
 
 def load_torch(level: str, threads: int) -> ModuleType:
@@ -108,22 +102,6 @@ def peers_of(torch: ModuleType, op: str, device: str) -> dict[str, Run]:
     numpy = importlib.import_module("numpy")
     a, b = (each.numpy() for each in inputs)
     return {name: run, f"NumPy {numpy.__version__}": lambda: a @ b}
-
-
-def median_seconds(run: Run) -> float:
-    def sample(repeats: int) -> float:
-        start = time.perf_counter()
-        for _ in range(repeats):
-            run()
-        return (time.perf_counter() - start) / repeats
-
-    run()
-    end = time.perf_counter() + ROW_SECONDS
-    repeats = max(1, round(SHORTEST_SAMPLE / sample(1)))
-    samples: list[float] = []
-    while len(samples) < 3 or time.perf_counter() < end:
-        samples.append(sample(repeats))
-    return statistics.median(samples)
 
 
 def main() -> None:

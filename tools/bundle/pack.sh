@@ -6,9 +6,14 @@ build=$1 bundle=$2 vectors=${LUX_VECTORS:-../shared/vectors}
 readonly limit_mib=40
 
 rm -rf "$bundle"
-mkdir -p "$bundle/bench"
+mkdir -p "$bundle/bench" "$bundle/tests/python"
 cp -a "$build/bin" "$build/lib" examples LICENSE tools/bundle/run "$bundle"
 cp -a bench/*.py bench/recorded "$bundle/bench"
+# The Python tests of the families that were built, as CTest lists them, and the modules that they import.
+find tests/python -name '*.py' ! -name 'test_*' -exec cp {} "$bundle/tests/python" \;
+for family in $(ctest --test-dir "$build" -N | sed -n 's/.*: python_//p'); do
+  cp "tests/python/test_$family.py" "$bundle/tests/python"
+done
 rm -f "$bundle"/lib/*.a "$bundle/bin/test_wgsl" # That test needs lavapipe from the dev environment.
 find "$bundle/bin" "$bundle/lib" -type f -exec strip {} +
 if [ -d "$vectors" ]; then
