@@ -17,15 +17,21 @@ LUX_INLINE Fp inverse_root(const Fp& a) {
   return power<InverseRootExponent<typename Fp::Prime>::kValue>(a);
 }
 
-// A square root of `a`, if it has one, with two powers in Fp. With d = (c0 + the norm's root) / 2, the root
-// of whichever of d and -d is a square is one part of it.
+// A square root of the square `a`, given one of its norm. With d = (c0 + length) / 2, the root of whichever
+// of d and -d is a square is one part of it.
+template <class Fp>
+LUX_FORMULA Quadratic<Fp> root_with_length(const Quadratic<Fp>& a, const Fp& length) {
+  const Fp d = select(is_zero(a.c1), a.c0, Fp(half(Fp(a.c0 + length))));
+  const Fp t = Flow<typename Fp::Limb>::template call<inverse_root<Fp>>(d);
+  const Fp part = t * d, other = Fp(half(a.c1)) * t;
+  return select(is_zero(Fp(square(part) - d)), Quadratic<Fp>{part, other}, Quadratic<Fp>{-other, part});
+}
+
+// A square root of `a`, if it has one, with two powers in Fp.
 template <class Fp>
 LUX_FORMULA Quadratic<Fp> root_candidate(const Quadratic<Fp>& a) {
-  using Loop = Flow<typename Fp::Limb>;
-  const Fp length2 = norm(a), length = length2 * Loop::template call<inverse_root<Fp>>(length2);
-  const Fp d = select(is_zero(a.c1), a.c0, Fp(half(Fp(a.c0 + length))));
-  const Fp t = Loop::template call<inverse_root<Fp>>(d), part = t * d, other = Fp(half(a.c1)) * t;
-  return select(is_zero(Fp(square(part) - d)), Quadratic<Fp>{part, other}, Quadratic<Fp>{-other, part});
+  const Fp length2 = norm(a);
+  return root_with_length(a, length2 * Flow<typename Fp::Limb>::template call<inverse_root<Fp>>(length2));
 }
 
 }  // namespace lux::math

@@ -22,14 +22,6 @@ LUX_INLINE Fp norm_to_base(const Quadratic<Fp>& a) {
   return norm(a);
 }
 
-template <class Fp>
-LUX_FORMULA Quadratic<Fp> root_with_length(const Quadratic<Fp>& a, const Fp& length) {
-  const Fp d = select(is_zero(a.c1), a.c0, Fp(half(Fp(a.c0 + length))));
-  const Fp t = Flow<typename Fp::Limb>::template call<inverse_root<Fp>>(d), part = t * d,
-           other = Fp(half(a.c1)) * t;
-  return select(is_zero(Fp(square(part) - d)), Quadratic<Fp>{part, other}, Quadratic<Fp>{-other, part});
-}
-
 // `Curve` is one of math/hash_to_curve/bls12_381.hpp. Its order is odd, so no y is 0.
 template <class Curve, class F>
 LUX_FORMULA Affine<F> simplified_swu(const F& u) {
