@@ -84,8 +84,9 @@ Proof Prover::prove(std::span<const Fr> witness, Stopwatch& stopwatch) {
   const Fr r = Fr::random(), s = Fr::random(), blinding[] = {r, s};
   check(gpu_, lux_buffer_copy(gpu_, wires_, on_host(witness.data(), wires), nullptr));
   check(gpu_, lux_buffer_copy(gpu_, elements(wires_, wires, 2), on_host(blinding, 2), nullptr));
-  // The host multiplies by the matrices while the device is busy with the four sums over the wires.
-  std::future<void> rows = std::async(std::launch::async, [&] { upload_rows(witness); });
+  // The host multiplies by the matrices while a GPU is busy with the four sums over the wires.
+  const bool on_gpu = lux_gpu_backend(gpu_) != LUX_BACKEND_CPU;
+  auto rows = std::async(on_gpu ? std::launch::async : std::launch::deferred, [&] { upload_rows(witness); });
   stopwatch.lap("Upload the witness");
 
   Proof proof{};
