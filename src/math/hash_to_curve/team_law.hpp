@@ -7,6 +7,7 @@
 
 #include "math/curve/bls12_381.hpp"
 #include "math/curve/point.hpp"
+#include "math/field/quadratic_sum.hpp"
 
 namespace lux::math {
 
@@ -20,8 +21,6 @@ class TeamLaw {
   using Loop = Flow<Limb>;
 
  public:
-  static constexpr uint32_t kMembers = 8;
-
   // (x / z, y / z). All zeros stands for infinity too, but only where every operand is infinity.
   struct Point {
     Fp x, y, z;
@@ -82,11 +81,6 @@ class TeamLaw {
 
   static LUX_INLINE Limb holds_c1() { return low_bit_mask(Team::member()); }
 
-  template <class T>
-  static LUX_INLINE T other_part(const T& a) {
-    return read(a, Team::member() ^ Limb(1));
-  }
-
   template <const ConstantPair& Pair>
   static LUX_INLINE Fp constant() {
     const auto both = Quadratic<Fp>::template constant<Pair>();
@@ -95,18 +89,14 @@ class TeamLaw {
 
   static LUX_FORMULA Fp conjugate(const Fp& a) { return select(holds_c1(), Fp(-a), a); }
 
-  static LUX_INLINE auto times_u(const Fp& a) {
-    const Fp other = other_part(a);
+  template <class T>
+  static LUX_INLINE auto times_u(const T& a) {
+    const T other = read(a, Team::member() ^ Limb(1));
     return pick(holds_c1(), other, -other);
   }
 
   // 3 b is 12 (1 + u).
-  static LUX_FORMULA Fp times_3b(const Fp& a) {
-    const auto once = a + times_u(a);
-    const auto thrice = once + once + once;
-    const auto six_times = thrice + thrice;
-    return six_times + six_times;
-  }
+  static LUX_FORMULA Fp times_3b(const Fp& a) { return small_multiple<12>(a + times_u(a)); }
 
   // Pair `Pair` of members takes a and b as its factors, and the later pairs the rest.
   template <uint32_t Pair, class A, class B, class... Rest>
@@ -125,9 +115,7 @@ class TeamLaw {
   static LUX_INLINE auto products(const Factors&... factors) {
     const auto [a, b] = own_factors<0>(factors...);
     const Limb even = Team::member() & Limb(6), part = Team::member() & Limb(1);
-    const auto other = other_part(a);
-    const Fp own =
-        sum_of_products(a, read(b, even), pick(holds_c1(), other, -other), read(b, even + Limb(1)));
+    const Fp own = sum_of_products(a, read(b, even), times_u(a), read(b, even + Limb(1)));
     return make_array<sizeof...(Factors) / 2>(
         [&](uint32_t pair) LUX_INLINE_LAMBDA { return read(own, Limb(2 * pair) + part); });
   }
@@ -135,10 +123,8 @@ class TeamLaw {
   static LUX_INLINE Point doubling(const Point& p) {
     const auto [xy, yy, zz, yz] = products(p.x, p.y, p.y, p.y, p.z, p.z, p.y, p.z);
     const Fp e = times_3b(zz);
-    const auto less = yy - (e + e + e);
-    const auto yy2 = yy + yy;
-    const auto yy4 = yy2 + yy2;
-    const auto yy8 = yy4 + yy4;
+    const auto less = yy - small_multiple<3>(e);
+    const auto yy8 = small_multiple<8>(yy);
     const auto [x, y, more_y, z] = products(xy + xy, less, yy + e, less, e, yy8, yz, yy8);
     return {x, y + more_y, z};
   }

@@ -16,7 +16,7 @@ using Wide = WideField<Bls12381::Base>;
 constexpr size_t kWidth = kLanes<WideLimb>;
 // A vector costs as much as this many items alone, so fewer are not worth one.
 constexpr size_t kFewestForLanes = kWidth == 8 ? 2 : 3;
-constexpr size_t kFewestPastTeams = 4;
+constexpr size_t kFewestPastTeams = 4;  // the same, where a team can take an item
 
 struct LaneTeam {
   using Fp = Wide;
@@ -95,7 +95,7 @@ void map_items(const LuxMapTask& task, size_t first, size_t count) {
   Result<Curve>* out = static_cast<Result<Curve>*>(task.points.data) + first;
   constexpr bool kHasTeam = Curve::kDegree == 2 && kWidth == 8;
   if (count >= (kHasTeam ? kFewestPastTeams : kFewestForLanes)) {
-    return finish<Curve, Wide, Extension<Curve, Wide>>(mapped.data(), each, count, out);
+    return finish<Curve, Wide>(mapped.data(), each, count, out);
   }
   for (size_t i = 0; i < count; ++i) {
     if constexpr (kHasTeam) {

@@ -6,7 +6,6 @@
 namespace lux::cpu::LUX_LEVEL {
 namespace {
 
-// The times are as measured on the host of docs/performance.md.
 constexpr size_t kWidth = kHasLaneField ? LaneLimb::kCount : 1;
 
 double on_threads(double alone, size_t parts) {
@@ -14,6 +13,7 @@ double on_threads(double alone, size_t parts) {
   return std::min(alone, kWakeUp + alone / static_cast<double>(std::min(thread_count(), parts)));
 }
 
+// These are rough times on the host of docs/performance.md.
 double expand_seconds(LuxQueue*, size_t count, size_t bytes, size_t longest) {
   constexpr double kByte = kWidth == 1 ? 3e-9 : 0.7e-9, kOverheadBytes = 1200;
   const double all = kByte * (static_cast<double>(bytes) + kOverheadBytes * static_cast<double>(count));
@@ -21,7 +21,7 @@ double expand_seconds(LuxQueue*, size_t count, size_t bytes, size_t longest) {
 }
 
 double map_seconds(LuxQueue*, LuxGroup group, size_t count, uint32_t elements) {
-  constexpr double kProduct = kWidth == 8 ? 5e-9 : kWidth == 4 ? 15e-9 : 35e-9;
+  constexpr double kProduct = kWidth == 8 ? 9e-9 : kWidth == 4 ? 28e-9 : 60e-9;
   const MapProducts products(group);
   const size_t lanes = std::max(count, kWidth / 2);
   return on_threads(kProduct * (products.element * elements + products.item) * static_cast<double>(lanes),

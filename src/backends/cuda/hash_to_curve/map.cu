@@ -1,5 +1,4 @@
-// A LuxMapTask, with a kernel for each stage: a thread for each element, and then one or a team for each
-// item.
+// A LuxMapTask, with a kernel for each stage. An element has one thread, and an item one or a team.
 #define LUX_SMALL_CODE
 
 #include "backends/cuda/hash_to_curve/steps.hpp"
