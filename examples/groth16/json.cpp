@@ -14,7 +14,7 @@ std::string encode_input(const Fr& input) {
   const Fr::Words words = input.value();
   std::array<uint8_t, LUX_SCALAR_BYTES> bytes{};
   for (size_t i = 0; i < bytes.size(); ++i)
-    bytes.rbegin()[i] = static_cast<uint8_t>(words[i / 8] >> 8 * (i % 8));
+    bytes[bytes.size() - 1 - i] = static_cast<uint8_t>(words[i / 8] >> 8 * (i % 8));
   return quoted_hex(bytes);
 }
 
