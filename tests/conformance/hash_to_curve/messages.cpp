@@ -83,7 +83,7 @@ TEST_P(HashToCurve, WritesEveryFormatWithAStride) {
          {LUX_POINTS_AFFINE, LUX_POINTS_XY, LUX_POINTS_JACOBIAN, LUX_POINTS_ZCASH_COMPRESSED,
           LUX_POINTS_ZCASH_UNCOMPRESSED, LUX_POINTS_EIP2537}) {
       const size_t stride = lux_point_bytes(group, format) + 3;
-      Bytes found(3 * stride, 0xA5), expected = found;
+      Bytes found(3 * stride, 0xA5), expected(3 * stride, 0xA5);
       ASSERT_OK(lux_points_convert(gpu, group, {whole(points), LUX_POINTS_XY, 0}, 3, 0,
                                    {whole(expected), format, stride}, {}, nullptr));
       ASSERT_OK(lux_hash_to_curve(gpu, group, kTag.data(), kTag.size(), batch.strings(), 3,
