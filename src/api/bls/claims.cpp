@@ -3,8 +3,6 @@
 // group that fails are then checked one by one, which bounds the cost of any number of false ones.
 #include "api/bls/claims.hpp"
 
-#include <lux/gpu/plugin/bls.h>
-
 #include "api/pairing/products.hpp"
 #include "common/host.hpp"
 #include "core/random.hpp"
@@ -246,8 +244,12 @@ std::vector<uint8_t> verify(const Steps& steps, const Claims& claims) {
 double verify_seconds(const Route& where, const LuxPoints& keys, const Runs& messages,
                       const LuxPoints& signatures, size_t items) {
   const size_t terms = messages.count;
-  return Steps::convert_seconds(where, LUX_STEP_GENERATOR, kKeyGroup, keys, terms) +
-         Steps::convert_seconds(where, LUX_STEP_SUBGROUP, kSignatureGroup, signatures, items) +
+  // The time of one point hides behind the hashing.
+  const auto reading = [&](LuxGroup group, const LuxPoints& points, size_t count) {
+    return Steps::convert_seconds(where, LUX_STEP_SUBGROUP, group, points, count) -
+           Steps::convert_seconds(where, LUX_STEP_SUBGROUP, group, points, std::min<size_t>(count, 1));
+  };
+  return reading(kKeyGroup, keys, terms) + reading(kSignatureGroup, signatures, items) +
          hash_to_points_seconds(where, kSignatureGroup, messages) +
          std::min(alone_seconds(where, items, terms), grouped_seconds(where, items, terms));
 }
