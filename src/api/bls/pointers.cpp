@@ -142,8 +142,8 @@ LuxError lux_bls_aggregate(LuxGPU* gpu, const uint8_t* const* sigs, const size_t
       require(sig_lens[i] == size, "sig_lens[", i, "] ", sig_lens[i], " differs from the first, ", size);
     }
     not_null(out, "out");
-    require(not_null(out_len, "out_len") >= size, "out_len ", *out_len, " is less than the result's ", size,
-            " bytes");
+    not_null(out_len, "out_len");
+    require(*out_len >= size, "out_len ", *out_len, " is less than the result's ", size, " bytes");
 
     const Packed packed(kSignatureGroup, format, items, count);
     const Runs all{1, static_cast<size_t>(count)};
