@@ -5,7 +5,6 @@
 
 #include <vector>
 
-#include "backends/big_endian.hpp"
 #include "backends/unaligned.hpp"
 #include "math/polynomial/halving.hpp"
 #include "math/polynomial/roots.hpp"
@@ -20,18 +19,30 @@ inline constexpr size_t kElementBytes = LUX_ETH_ELEMENT_BYTES, kElements = LUX_E
                         kBytes = LUX_ETH_BLOB_BYTES;
 inline constexpr uint32_t kBits = std::countr_zero(kElements);
 
-// Gives whether the element is below r.
+// The same bytes in the opposite order.
 template <class Limb, size_t N>
-LUX_INLINE bool read_element(const uint8_t* element, math::Limbs<Limb, N>& scalar) {
-  scalar = read_big_endian<Limb, N>(load<std::array<uint8_t, kElementBytes>>(element).data());
-  return math::is_below(scalar, Field<Limb>::modulus()) != 0;
+LUX_INLINE math::Limbs<Limb, N> reversed(const math::Limbs<Limb, N>& limbs) {
+  return math::make_array<N>([&](size_t i) LUX_INLINE_LAMBDA -> Limb {
+#ifdef __CUDA_ARCH__
+    static_assert(sizeof(Limb) == 4);
+    return __byte_perm(limbs[N - 1 - i], 0, 0x0123);
+#else
+    return __builtin_bswap64(limbs[N - 1 - i]) >> (64 - 8 * sizeof(Limb));
+#endif
+  });
+}
+
+// Gives whether the element is below r. It may be `scalar` itself, here and below.
+template <class Limb, size_t N>
+LUX_INLINE bool read_element(const void* element, math::Limbs<Limb, N>& scalar) {
+  scalar = reversed(load<math::Limbs<Limb, N>>(element));
+  const auto modulus = Field<Limb>::modulus();
+  return scalar.back() < modulus.back() || math::is_below(scalar, modulus) != 0;
 }
 
 template <class Limb, size_t N>
-LUX_INLINE void write_element(uint8_t* element, const math::Limbs<Limb, N>& scalar) {
-  std::array<uint8_t, kElementBytes> bytes;
-  write_big_endian(bytes.data(), scalar);
-  store(element, bytes);
+LUX_INLINE void write_element(void* element, const math::Limbs<Limb, N>& scalar) {
+  store(element, reversed(scalar));
 }
 
 // Pair j has the roots of a blob's elements 2j and 2j + 1. The order is bit-reversed, so the pairs of every

@@ -27,7 +27,7 @@ void hash_group(const uint8_t* blobs, const uint8_t* commitments, std::span<Scal
   const LuxMessages messages{room.buffer(), {}, kMessageBytes, zs.size()};
   check(steps.table.hash->hash(steps.handle(), LUX_HASH_SHA256, &messages, host_array(zs)));
   for (Scalar& z : zs) {
-    blob::read_element(reinterpret_cast<const uint8_t*>(&z), z);
+    blob::read_element(&z, z);
     z = blob::Field<uint64_t>::residue(z);
   }
 }

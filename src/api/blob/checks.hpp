@@ -27,16 +27,4 @@ Flags sides_match(const core::Steps& steps, const LuxEthSetup& setup, size_t pow
 double one_match_seconds();
 double matches_seconds(const core::Route& where, size_t count);
 
-// The expected times of the parts of a call that gives a verdict for each item.
-struct CheckCosts {
-  double reading;   // what every batch needs
-  double together;  // the weighted check, which settles a good batch
-  double apart;     // the checks of each item
-
-  // Whether to try the weighted check first. It must save time, and a batch that fails it must take at most
-  // three times as long as a good one, with room for the estimates' error.
-  bool together_first() const { return together < apart && apart <= 1.5 * (reading + together); }
-  double of_good_batch() const { return reading + (together_first() ? together : apart); }
-};
-
 }  // namespace lux::eth

@@ -1,6 +1,7 @@
 #include "api/blob/claims.hpp"
 
 #include "backends/blob_layout.hpp"
+#include "common/host.hpp"
 
 namespace lux::eth {
 namespace {
@@ -29,8 +30,8 @@ struct MultipleCosts {
 std::vector<G1> multiples(const Steps& steps, const G1& generator, const Claims& claims) {
   const size_t count = claims.count();
   std::vector<G1> points(2 * count, generator);
-  std::ranges::copy(claims.proofs(), points.begin());
-  std::vector<Scalar> scalars = claims.zs;
+  std::ranges::copy(claims.proofs, points.begin());
+  std::vector<Scalar> scalars(claims.zs.begin(), claims.zs.end());
   for (const Scalar& y : claims.ys) scalars.push_back((-F{y}).limbs);
 
   const auto multiply = [&](LuxPointStep step, size_t first, size_t size) {
@@ -55,11 +56,29 @@ void add_to(const Steps& steps, std::span<G1> sums, std::span<const G1> addends)
   check(steps.table.curve->run(steps.handle(), &task));
 }
 
+Flags hold_apart(const Steps& steps, const LuxEthSetup& setup, const Claims& claims) {
+  if (claims.count() == 0) return {};
+  std::vector<G1> terms = multiples(steps, setup.monomial[0], claims);
+  const std::span<G1> lefts = std::span(terms).first(claims.count());
+  add_to(steps, lefts, std::span(terms).last(claims.count()));
+  add_to(steps, lefts, claims.commitments);
+  Flags verdicts = sides_match(steps, setup, 1, lefts, claims.proofs);
+  for (size_t i = 0; i < verdicts.size(); ++i) verdicts[i] &= claims.well_formed[i];
+  return verdicts;
+}
+
+double apart_seconds(const Route& where, size_t count) {
+  if (count == 0) return 0;
+  const MultipleCosts costs(where, count);
+  return std::min(costs.joined, costs.separate) + 2 * seconds_of(where, LUX_STEP_ADD, count) +
+         matches_seconds(where, count);
+}
+
 }  // namespace
 
 bool hold_together(const Steps& steps, const LuxEthSetup& setup, const Claims& claims) {
   const size_t count = claims.count();
-  std::vector<Scalar> scalars = random_weights(claims.well_formed);
+  std::vector<Scalar> scalars = random_weights({claims.well_formed.begin(), claims.well_formed.end()});
   scalars.resize(2 * count + 1);
   F generator_factor{};
   for (size_t i = 0; i < count; ++i) {
@@ -69,12 +88,12 @@ bool hold_together(const Steps& steps, const LuxEthSetup& setup, const Claims& c
   }
   scalars.back() = generator_factor.limbs;
   std::vector<G1> points(scalars.size(), setup.monomial[0]);
-  std::ranges::copy(claims.points, points.begin());
+  std::ranges::copy(claims.proofs, std::ranges::copy(claims.commitments, points.begin()).out);
 
   const G1 left = weighted_sum(steps, host_array(scalars), host_array(points));
-  const G1 right = count == 1 ? claims.proofs()[0]
+  const G1 right = count == 1 ? claims.proofs[0]
                               : weighted_sum(steps, host_array(std::span(scalars).first(count)),
-                                             host_array(claims.proofs()));
+                                             host_array(claims.proofs));
   return sides_match(setup, 1, left, right);
 }
 
@@ -84,20 +103,31 @@ double together_seconds(const Route& where, size_t count) {
   return sum(count + count / 2 + 1) + (count > 1 ? sum(count / 2) : 0) + one_match_seconds();
 }
 
-Flags hold_apart(const Steps& steps, const LuxEthSetup& setup, const Claims& claims) {
-  std::vector<G1> terms = multiples(steps, setup.monomial[0], claims);
-  const std::span<G1> lefts = std::span(terms).first(claims.count());
-  add_to(steps, lefts, std::span(terms).last(claims.count()));
-  add_to(steps, lefts, claims.commitments());
-  Flags verdicts = sides_match(steps, setup, 1, lefts, claims.proofs());
-  for (size_t i = 0; i < verdicts.size(); ++i) verdicts[i] &= claims.well_formed[i];
-  return verdicts;
+EachPlan::EachPlan(const Route& where, size_t count, double reading)
+    : apart(count), seconds(reading + apart_seconds(where, count)) {
+  // Short of 3, for the estimates' error. The shares are whole vectors.
+  constexpr double kMostSlowdown = 2.5;
+  constexpr size_t kShares = 32, kLanes = 8;
+  const double all_apart = seconds - reading, pairing = one_match_seconds(),
+               each_together = (together_seconds(where, count) - pairing) / static_cast<double>(count);
+  for (size_t first = 0; first < count; first += round_up(divide_up(count, kShares), kLanes)) {
+    const double common = reading + pairing + each_together * static_cast<double>(count - first),
+                 good = common + apart_seconds(where, first);
+    if (good >= seconds) break;
+    if (common + all_apart > kMostSlowdown * good) continue;
+    apart = first;
+    seconds = good;
+    break;
+  }
 }
 
-double apart_seconds(const Route& where, size_t count) {
-  const MultipleCosts costs(where, count);
-  return std::min(costs.joined, costs.separate) + 2 * seconds_of(where, LUX_STEP_ADD, count) +
-         matches_seconds(where, count);
+Flags hold_each(const Steps& steps, const LuxEthSetup& setup, const Claims& claims, const EachPlan& plan) {
+  const Claims rest = claims.part(plan.apart, claims.count() - plan.apart);
+  // One step is sooner done than two, so the weighted check comes first.
+  const bool settled = rest.count() != 0 && hold_together(steps, setup, rest);
+  Flags verdicts = hold_apart(steps, setup, settled ? claims.part(0, plan.apart) : claims);
+  if (settled) verdicts.insert(verdicts.end(), rest.well_formed.begin(), rest.well_formed.end());
+  return verdicts;
 }
 
 }  // namespace lux::eth

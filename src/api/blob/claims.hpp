@@ -7,21 +7,33 @@
 namespace lux::eth {
 
 struct Claims {
-  Flags well_formed;
-  std::vector<G1> points;      // the commitments, and then the proofs
-  std::vector<Scalar> zs, ys;  // below r
+  std::span<const uint8_t> well_formed;
+  std::span<const G1> commitments, proofs;
+  std::span<const Scalar> zs, ys;  // below r
 
   size_t count() const { return well_formed.size(); }
-  std::span<const G1> commitments() const { return std::span(points).first(count()); }
-  std::span<const G1> proofs() const { return std::span(points).last(count()); }
+  Claims part(size_t first, size_t size) const {
+    const auto cut = [&](const auto& all) { return all.subspan(first, size); };
+    return {cut(well_formed), cut(commitments), cut(proofs), cut(zs), cut(ys)};
+  }
 };
 
 // Whether all the well-formed ones hold, by one weighted check.
 bool hold_together(const core::Steps& steps, const LuxEthSetup& setup, const Claims& claims);
 double together_seconds(const core::Route& where, size_t count);
 
-// A verdict for each, by its own check.
-Flags hold_apart(const core::Steps& steps, const LuxEthSetup& setup, const Claims& claims);
-double apart_seconds(const core::Route& where, size_t count);
+// How to give each claim its verdict. Once a weighted check has failed, nothing short of a pairing for each
+// claim finds the bad ones in the worst case, and that can cost many times the check. So the first claims get
+// their own pairings at once: as few as keep any batch within three times the time of a good one.
+struct EachPlan {
+  // `reading` is the expected time of what comes before, for a good batch as for a bad one.
+  EachPlan(const core::Route& where, size_t count, double reading);
+
+  size_t apart;    // the rest are tried together
+  double seconds;  // of a good batch, with the reading
+};
+
+Flags hold_each(const core::Steps& steps, const LuxEthSetup& setup, const Claims& claims,
+                const EachPlan& plan);
 
 }  // namespace lux::eth

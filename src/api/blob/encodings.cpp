@@ -28,7 +28,7 @@ std::vector<Scalar> read_scalars(const Steps& steps, const LuxBuffer& elements, 
   std::vector<Scalar> scalars(well_formed.size());
   transfer(steps, host_array(scalars), elements);
   for (size_t i = 0; i < scalars.size(); ++i) {
-    if (blob::read_element(reinterpret_cast<const uint8_t*>(&scalars[i]), scalars[i])) continue;
+    if (blob::read_element(&scalars[i], scalars[i])) continue;
     scalars[i] = {};
     well_formed[i] = 0;
   }

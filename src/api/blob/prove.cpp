@@ -85,7 +85,7 @@ LuxError lux_eth_compute_kzg_proof(LuxGPU* gpu, const LuxEthSetup* setup, LuxBuf
     prover.commit(proofs, [&](size_t first, const LuxBuffer& piece, const LuxBuffer& quotients) {
       return open_blobs(prover.steps, piece, &points[first], &values[first], quotients);
     });
-    for (Scalar& value : values) blob::write_element(reinterpret_cast<uint8_t*>(&value), value);
+    for (Scalar& value : values) blob::write_element(&value, value);
     transfer(prover.steps, ys, host_array(values));
   });
 }

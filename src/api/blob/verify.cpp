@@ -1,6 +1,9 @@
 // The four verifying calls. A blob's proof is a claim at the blob's challenge.
 #include <lux/gpu/eth/blobs.h>
 
+#include <cmath>
+#include <optional>
+
 #include "api/blob/blobs.hpp"
 #include "api/blob/claims.hpp"
 
@@ -35,52 +38,79 @@ Inputs checked_inputs(const Queue& queue, Inputs in) {
   return in;
 }
 
-Claims read_claims(const Steps& steps, const Inputs& in) {
-  // One step reads both arrays, which halves its latency.
-  std::vector<uint8_t> compressed(2 * in.proofs.size);
-  transfer(steps, slice(host_array(compressed), 0, in.proofs.size), in.commitments);
-  transfer(steps, slice(host_array(compressed), in.proofs.size, in.proofs.size), in.proofs);
-  Claims claims;
-  claims.well_formed.assign(in.count, 1);
-  claims.points = read_points(steps, host_array(compressed), claims.well_formed);
-  if (in.subject == Subject::kPoints) {
-    claims.zs = read_scalars(steps, in.zs, claims.well_formed);
-    claims.ys = read_scalars(steps, in.ys, claims.well_formed);
-    return claims;
-  }
-
-  claims.ys.resize(in.count);
-  for_each_piece(in.blobs, [&](size_t first, const LuxBuffer& piece) {
-    const std::vector<Scalar> zs = challenges(steps, piece, &compressed[first * LUX_ETH_G1_BYTES]);
-    claims.zs.insert(claims.zs.end(), zs.begin(), zs.end());
-    const std::vector<uint32_t> faults = open_blobs(steps, piece, zs.data(), &claims.ys[first], {});
-    for (size_t i = 0; i < faults.size(); ++i) {
-      if (faults[i] != LUX_NO_FAULT) claims.well_formed[first + i] = 0;
+class ReadClaims {
+ public:
+  ReadClaims(const Steps& steps, const Inputs& in) : well_formed_(in.count, 1) {
+    // One step reads both arrays, which halves its latency.
+    std::vector<uint8_t> compressed(2 * in.proofs.size);
+    transfer(steps, slice(host_array(compressed), 0, in.proofs.size), in.commitments);
+    transfer(steps, slice(host_array(compressed), in.proofs.size, in.proofs.size), in.proofs);
+    points_ = read_points(steps, host_array(compressed), well_formed_);
+    if (in.subject == Subject::kBlobs) {
+      evaluate(steps, in.blobs, compressed.data());
+    } else {
+      zs_ = read_scalars(steps, in.zs, well_formed_);
+      ys_ = read_scalars(steps, in.ys, well_formed_);
     }
-  });
-  return claims;
-}
-
-CheckCosts costs_of(const Route& where, const Inputs& in) {
-  double reading = Steps::convert_seconds(where, LUX_STEP_SUBGROUP, kG1,
-                                          dense_points(kG1, {}, LUX_POINTS_ZCASH_COMPRESSED), 2 * in.count);
-  if (in.subject == Subject::kBlobs) {
-    reading += challenges_seconds(in.count) + where.table.blob->open_seconds(where.handle(), in.count);
   }
-  return {reading, together_seconds(where, in.count), apart_seconds(where, in.count)};
+
+  static double seconds(const Route& where, const Inputs& in) {
+    const double points = Steps::convert_seconds(
+        where, LUX_STEP_SUBGROUP, kG1, dense_points(kG1, {}, LUX_POINTS_ZCASH_COMPRESSED), 2 * in.count);
+    if (in.subject == Subject::kPoints) return points;
+    return points + challenges_seconds(in.count) + where.table.blob->open_seconds(where.handle(), in.count);
+  }
+
+  Claims claims() const {
+    return {well_formed_, std::span(points_).first(zs_.size()), std::span(points_).last(zs_.size()), zs_,
+            ys_};
+  }
+
+ private:
+  void evaluate(const Steps& steps, const LuxBuffer& blobs, const uint8_t* commitments) {
+    ys_.resize(well_formed_.size());
+    for_each_piece(blobs, [&](size_t first, const LuxBuffer& piece) {
+      const std::vector<Scalar> zs = challenges(steps, piece, commitments + first * LUX_ETH_G1_BYTES);
+      zs_.insert(zs_.end(), zs.begin(), zs.end());
+      const std::vector<uint32_t> faults = open_blobs(steps, piece, zs.data(), &ys_[first], {});
+      for (size_t i = 0; i < faults.size(); ++i) {
+        if (faults[i] != LUX_NO_FAULT) well_formed_[first + i] = 0;
+      }
+    });
+  }
+
+  Flags well_formed_;
+  std::vector<G1> points_;  // the commitments, and then the proofs
+  std::vector<Scalar> zs_, ys_;
+};
+
+// Of a good batch. A GPU's estimates take a while, so they stop once they pass `limit`.
+double expected_seconds(const Route& where, const Inputs& in, Verdicts kind, double limit) {
+  const double reading = ReadClaims::seconds(where, in);
+  if (reading > limit) return reading;
+  return kind == Verdicts::kForAll ? reading + together_seconds(where, in.count)
+                                   : EachPlan(where, in.count, reading).seconds;
 }
 
-// `kind` is kForAll for a single item.
+Route route_claims(LuxGPU* gpu, LuxStream* stream, const Inputs& in, Verdicts kind, const LuxBuffer& out) {
+  std::optional<double> on_cpu;
+  return route(gpu, stream, LUX_OP_BLOB, {in.commitments, in.proofs, in.blobs, in.zs, in.ys, out},
+               [&](const Route& candidate) {
+                 if (!on_cpu) on_cpu = expected_seconds(host_steps(), in, kind, HUGE_VAL);
+                 return candidate.table.backend == LUX_BACKEND_CPU
+                            ? *on_cpu
+                            : expected_seconds(candidate, in, kind, *on_cpu);
+               });
+}
+
 Flags judge(const Steps& steps, const LuxEthSetup& setup, const Inputs& in, Verdicts kind) {
-  const Claims claims = read_claims(steps, in);
-  const auto candidates = static_cast<size_t>(std::ranges::count(claims.well_formed, 1));
-  if (kind == Verdicts::kForAll) {
-    return {static_cast<uint8_t>(candidates == in.count && hold_together(steps, setup, claims))};
+  const ReadClaims read(steps, in);
+  const Claims claims = read.claims();
+  if (kind == Verdicts::kForEach) {
+    return hold_each(steps, setup, claims, EachPlan(steps, in.count, ReadClaims::seconds(steps, in)));
   }
-  if (candidates == 0 || (costs_of(steps, in).together_first() && hold_together(steps, setup, claims))) {
-    return claims.well_formed;
-  }
-  return hold_apart(steps, setup, claims);
+  const bool holds = std::ranges::count(claims.well_formed, 0) == 0 && hold_together(steps, setup, claims);
+  return {static_cast<uint8_t>(holds)};
 }
 
 LuxError verify(const char* function, LuxGPU* gpu, const LuxEthSetup* given_setup, const Inputs& given,
@@ -92,18 +122,12 @@ LuxError verify(const char* function, LuxGPU* gpu, const LuxEthSetup* given_setu
     const Inputs in = checked_inputs(queue, given);
     const LuxBuffer out =
         checked_buffer(queue, verdicts, verdict_count, kind == Verdicts::kForAll ? "verdict" : "verdicts");
-    if (in.count == 0)
-      return transfer(Steps({queue.backend().table(), queue_of(gpu, stream)}, {}), out,
-                      host_array(Flags(verdict_count, 1)));
+    if (in.count == 0) {
+      const Steps steps({queue.backend().table(), queue_of(gpu, stream)}, {LUX_OP_BLOB});
+      return transfer(steps, out, host_array(Flags(verdict_count, 1)));
+    }
     if (in.count == 1) kind = Verdicts::kForAll;
-
-    const auto seconds = [&](const Route& candidate) {
-      const CheckCosts costs = costs_of(candidate, in);
-      return kind == Verdicts::kForAll ? costs.reading + costs.together : costs.of_good_batch();
-    };
-    const Steps steps(
-        route(gpu, stream, LUX_OP_BLOB, {in.commitments, in.proofs, in.blobs, in.zs, in.ys, out}, seconds),
-        {});
+    const Steps steps(route_claims(gpu, stream, in, kind, out), {});
     transfer(steps, out, host_array(judge(steps, setup, in, kind)));
   });
   if (status != LUX_OK) clear_verdicts(gpu, stream, verdicts, verdict_count, 1);
