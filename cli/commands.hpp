@@ -5,6 +5,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace lux::cli {
 
@@ -16,7 +17,7 @@ inline constexpr int kTrouble = 2;    // bad usage, or a failure of input, outpu
 using BackendOption = std::optional<LuxBackend>;
 
 int info(BackendOption backend);
-int selftest(BackendOption backend);
+int selftest(BackendOption backend, const std::vector<std::string>& skipped);
 int bench(BackendOption backend, const std::string& filter, bool json);
 int recover(BackendOption backend, const std::string& path, bool stats);
 

@@ -40,8 +40,11 @@ int run(int argc, char** argv) {
   };
 
   add_command("info", "List the backends and devices, and why any is missing", [&] { return info(backend); });
-  add_command("selftest", "Check known answers on every backend and CPU level",
-              [&] { return selftest(backend); });
+
+  std::vector<std::string> skipped;
+  add_command("selftest", "Check known answers on every backend and CPU level", [&] {
+    return selftest(backend, skipped);
+  })->add_option("--skip", skipped, "Leave out the checks of these names");
 
   std::string filter;
   bool json = false;

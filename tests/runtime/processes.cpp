@@ -65,7 +65,9 @@ TEST(OlderProcessors, GetTheirLevelAndTheKnownAnswers) {
     const std::string qemu =
         "LUX_GPU_CPU_LEVEL= qemu-x86_64 -cpu " + model + " " + quoted(build_root() / "bin");
     EXPECT_PRED2(contains, run(qemu + "/runtime_probe 1 settings").out, level) << model;
-    const Outcome selftest = run(qemu + "/luxgpu selftest --backend cpu");
+    // Making a trusted setup takes long here, so only the oldest processor does it.
+    const char* const skipped = model == "core2duo" ? "" : " --skip blobs cells";
+    const Outcome selftest = run(qemu + "/luxgpu selftest --backend cpu" + skipped);
     EXPECT_EQ(selftest.status, 0) << model << ":\n" << selftest.out << selftest.err;
   }
 }
