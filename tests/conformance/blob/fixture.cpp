@@ -99,31 +99,34 @@ bool Blobs::accepted(LuxError status) const {
   return status == LUX_OK;
 }
 
-std::optional<Bytes> Blobs::commit(const Bytes& blobs, size_t count) {
+Bytes Blobs::commit(const Bytes& blobs, size_t count) {
   Bytes out(count * LUX_ETH_G1_BYTES);
   if (!accepted(lux_eth_blob_to_kzg_commitment(gpu, setup, view(blobs), count, view(out), nullptr)))
     return {};
   return out;
 }
 
-std::optional<Blobs::Opened> Blobs::open(const Bytes& blobs, const Bytes& zs, size_t count) {
+Blobs::Opened Blobs::open(const Bytes& blobs, const Bytes& zs, size_t count) {
   Opened out{Bytes(count * LUX_ETH_G1_BYTES), Bytes(count * LUX_ETH_ELEMENT_BYTES)};
   const LuxError status = lux_eth_compute_kzg_proof(gpu, setup, view(blobs), view(zs), count,
                                                     view(out.proofs), view(out.ys), nullptr);
-  return accepted(status) ? std::optional(out) : std::nullopt;
+  if (!accepted(status)) return {};
+  return out;
 }
 
-std::optional<Bytes> Blobs::prove(const Bytes& blobs, const Bytes& commitments, size_t count) {
+Bytes Blobs::prove(const Bytes& blobs, const Bytes& commitments, size_t count) {
   Bytes out(count * LUX_ETH_G1_BYTES);
   const LuxError status =
       lux_eth_compute_blob_kzg_proof(gpu, setup, view(blobs), view(commitments), count, view(out), nullptr);
-  return accepted(status) ? std::optional(out) : std::nullopt;
+  if (!accepted(status)) return {};
+  return out;
 }
 
 BlobClaims Blobs::proved(const Bytes& blobs) {
   const size_t count = blobs.size() / LUX_ETH_BLOB_BYTES;
-  const Bytes commitments = commit(blobs, count).value();
-  return {blobs, commitments, prove(blobs, commitments, count).value()};
+  const Bytes commitments = commit(blobs, count), proofs = prove(blobs, commitments, count);
+  if (proofs.empty()) throw std::runtime_error(message());
+  return {blobs, commitments, proofs};
 }
 
 Bytes Blobs::verify(const PointClaims& claims) {

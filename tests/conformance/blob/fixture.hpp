@@ -4,7 +4,6 @@
 #include <lux/gpu/eth/blobs.h>
 
 #include <algorithm>
-#include <optional>
 
 #include "conformance/blob/mainnet.hpp"
 #include "support/number.hpp"
@@ -41,17 +40,16 @@ struct BlobClaims {
   Bytes blobs, commitments, proofs;
 };
 
-// The computing calls give nothing if they refuse their input. Any other failure throws.
+// The computing calls give no bytes if they refuse their input. Any other failure throws.
 class Blobs : public WithSetup {
  protected:
   struct Opened {
     Bytes proofs, ys;
-    bool operator==(const Opened&) const = default;
   };
 
-  std::optional<Bytes> commit(const Bytes& blobs, size_t count = 1);
-  std::optional<Opened> open(const Bytes& blobs, const Bytes& zs, size_t count = 1);
-  std::optional<Bytes> prove(const Bytes& blobs, const Bytes& commitments, size_t count = 1);
+  Bytes commit(const Bytes& blobs, size_t count = 1);
+  Opened open(const Bytes& blobs, const Bytes& zs, size_t count = 1);
+  Bytes prove(const Bytes& blobs, const Bytes& commitments, size_t count = 1);
   BlobClaims proved(const Bytes& blobs);
 
   // These also require that the call with one verdict agrees.

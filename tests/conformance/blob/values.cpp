@@ -41,10 +41,10 @@ TEST_P(Blobs, ConstantBlobsHaveTheProofInfinity) {
 TEST_P(Blobs, APointOfTheDomainGivesTheBlobsElement) {
   Random random(1);
   Bytes blob = random_blobs(random, 1);
-  const Bytes commitment = commit(blob).value();
+  const Bytes commitment = commit(blob);
   for (const size_t index : {2, 511, 512, 2049, 4095}) {
     const Bytes z = element(root_of(index));
-    const Opened opened = open(blob, z).value();
+    const Opened opened = open(blob, z);
     EXPECT_EQ(to_hex(opened.ys), to_hex(item(blob, index, kElement))) << index;
     EXPECT_EQ(verify(PointClaims{commitment, z, opened.ys, opened.proofs}), Bytes{1}) << index;
   }
@@ -121,21 +121,21 @@ TEST_P(Blobs, ALongBatchKeepsItsOrder) {
   EXPECT_EQ(verify(claims), expected);
 
   for (size_t i = 0; i < kCount; ++i) append(zs, element(i + 2));
-  const Opened opened = open(blobs, zs, kCount).value();
+  const Opened opened = open(blobs, zs, kCount);
   EXPECT_EQ(verify(PointClaims{claims.commitments, zs, opened.ys, opened.proofs}), expected);
 
   item(claims.blobs, 255, kBlob).back() ^= 1;
   std::ranges::copy(element(field_order()), item(claims.blobs, 257, kBlob).last(kElement).begin());
   expected[255] = expected[257] = 0;
   EXPECT_EQ(verify(claims), expected);
-  EXPECT_FALSE(commit(claims.blobs, kCount));
+  EXPECT_EQ(commit(claims.blobs, kCount), Bytes{});
   EXPECT_TRUE(
       refused(LUX_ERROR_INVALID_ARGUMENT, "lux_eth_blob_to_kzg_commitment", "element 4095 of blobs[257] "));
 }
 
 TEST_P(Blobs, ThreadsMayMakeTheFirstUseOfASetupAtOnce) {
   Random random(6);
-  const Bytes blob = random_blobs(random, 1), expected = commit(blob).value();
+  const Bytes blob = random_blobs(random, 1), expected = proved(blob).commitments;
   const std::string text = SetupPoints::mainnet().text();
   LuxEthSetup* fresh = nullptr;
   ASSERT_OK(lux_eth_setup_parse(gpu, text.data(), text.size(), &fresh));

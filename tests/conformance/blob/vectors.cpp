@@ -48,9 +48,7 @@ std::vector<Case> cases_of(const std::string& operation, size_t expected, bool w
   return cases;
 }
 
-std::optional<Bytes> point_or_none(const Json& output) {
-  return output.is_null() ? std::nullopt : std::optional(hex(output));
-}
+Bytes point_or_none(const Json& output) { return output.is_null() ? Bytes{} : hex(output); }
 
 Bytes verdict_of(const Case& each) { return {static_cast<uint8_t>(each.output == true)}; }
 
@@ -66,7 +64,7 @@ TEST_P(Blobs, PointProofsMatchTheVectors) {
   Opened expected;
   for (const Case& each : cases_of("compute_kzg_proof", 52, true)) {
     if (each.output.is_null()) {
-      EXPECT_FALSE(open(each.blob, each.z)) << each.name;
+      EXPECT_EQ(open(each.blob, each.z).proofs, Bytes{}) << each.name;
       continue;
     }
     append(blobs, each.blob);
@@ -74,7 +72,7 @@ TEST_P(Blobs, PointProofsMatchTheVectors) {
     append(expected.proofs, hex(each.output[0]));
     append(expected.ys, hex(each.output[1]));
   }
-  const Opened opened = open(blobs, zs, zs.size() / LUX_ETH_ELEMENT_BYTES).value();
+  const Opened opened = open(blobs, zs, zs.size() / LUX_ETH_ELEMENT_BYTES);
   EXPECT_EQ(to_hex(opened.proofs), to_hex(expected.proofs));
   EXPECT_EQ(to_hex(opened.ys), to_hex(expected.ys));
 }
