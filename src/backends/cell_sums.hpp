@@ -89,14 +89,12 @@ LUX_INLINE const uint8_t* multiples_of(const LuxTableSums& task, size_t sum, uin
 }
 
 // The whole sum, from window(i) for each window.
-template <class F, class Window>
+template <class Law, class F, class Window>
 LUX_FORMULA math::Jacobian<F> weighed_windows(const Window& window) {
-  using Law = math::GroupLaw<Curve, F>;
   math::Jacobian<F> sum = window(kWindows - 1);
-  LUX_NO_UNROLL
-  for (uint32_t i = 2; i <= kWindows; ++i) {
-    sum = Law::sum_var(Law::doubled(sum, kWindowBits), window(kWindows - i));
-  }
+  math::Flow<uint32_t>::repeat(kWindows - 1, [&](uint32_t i) LUX_INLINE_LAMBDA {
+    sum = Law::sum_var(Law::doubled(sum, kWindowBits), window(kWindows - 2 - i));
+  });
   return sum;
 }
 

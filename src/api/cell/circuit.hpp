@@ -40,7 +40,8 @@ class CircuitPlan {
  private:
   friend class Circuit;
 
-  // A sum is one thread's work, so a longer one becomes a tree.
+  // A sum is one thread's work, so a longer one becomes a tree. The sums between two rounds must be fewer
+  // than kLayersToARound deep.
   static constexpr uint32_t kMostTerms = 7, kLayersToARound = 16, kNoFactor = UINT32_MAX;
 
   struct Node {

@@ -194,11 +194,11 @@ Claims claims_of(const Steps& steps, const Verifier& verifier, const CellArrays&
 }
 
 double claims_seconds(const Route& where, const ClaimCounts& counts) {
-  constexpr uint32_t kShortProducts = 530, kProducts = 1700;
-  const LuxPoints compressed = dense_points(kG1, {}, LUX_POINTS_ZCASH_COMPRESSED);
-  return Steps::convert_seconds(where, LUX_STEP_SUBGROUP, kG1, compressed, counts.points) +
-         where.table.cell->point_seconds(where.handle(), counts.short_multiples, kShortProducts) +
-         where.table.cell->point_seconds(where.handle(), counts.multiples, kProducts);
+  constexpr uint32_t kReading = 1350, kShortMultiple = 520, kMultiple = 1700;  // in field products
+  const auto seconds = where.table.cell->point_seconds;
+  return seconds(where.handle(), counts.points, kReading) +
+         seconds(where.handle(), counts.short_multiples, kShortMultiple) +
+         seconds(where.handle(), counts.multiples, kMultiple);
 }
 
 }  // namespace lux::eth::cell

@@ -52,11 +52,10 @@ struct Halves {
   static constexpr Constant kRatio = Constant::power_of_two(2 * kBits) / kSeedSquared<Curve>;
 };
 
-// k p, for a k that was split with these `bits`.
-template <class Curve, class F>
+// k p, for a k that was split with these `bits`. Law is GroupLaw, or has its doubled() and sum_var().
+template <class Law, class Curve, class F>
 LUX_FORMULA Jacobian<F> times_halves_var(const Jacobian<F>& p, Halves<Curve, typename F::Limb> k,
                                          uint32_t bits) {
-  using Law = GroupLaw<Curve, F>;
   using Loop = Flow<typename F::Limb>;
   using Half = decltype(k.plain);
 

@@ -22,8 +22,8 @@ extern "C" {
 /** The cells of an extended blob. The first half of them are the blob itself. */
 #define LUX_ETH_CELLS 128
 
-/** Makes the tables of these calls now, so that the first of them does not. Those for computing proofs take
-    97 MiB, and the rest 2 MiB. */
+/** Makes the tables of these calls now, so that the first of them does not. That for computing proofs takes
+    96 MiB, and the rest about 5. */
 LUX_API LuxError lux_eth_prepare_cells(LuxGPU* gpu, const LuxEthSetup* setup);
 
 /**

@@ -150,7 +150,7 @@ class TableSums {
           [&](size_t lane) -> const Point* { return &windows_[sum_of(lane) * kWindows + i]; }));
     };
     store_points(math::make_array<kWidth>([&](size_t lane) { return out + sum_of(lane); }),
-                 weighed_windows<Fp>(window));
+                 weighed_windows<Law, Fp>(window));
   }
 
   const LuxTableSums& task_;

@@ -28,7 +28,7 @@ void run_sums(const LuxPointSums& task, const Sums& sums) {
   if (task.factors != nullptr) {
     const auto factors =
         gather<Halves<WideLimb>, WideLimb>([&](size_t lane) { return sums[lane].factor<uint64_t>(task); });
-    total = math::times_halves_var<Curve>(total, factors, factor_bits(task));
+    total = math::times_halves_var<Law>(total, factors, factor_bits(task));
   }
   store_points(math::make_array<kWidth>(
                    [&](size_t lane) { return static_cast<Point*>(task.out) + sums[lane].target(task); }),

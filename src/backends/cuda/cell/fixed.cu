@@ -2,7 +2,7 @@
 #define LUX_SMALL_CODE
 
 #include "backends/cell_sums.hpp"
-#include "backends/cuda/cell/cell.hpp"
+#include "backends/cuda/cell/quad.cuh"
 #include "backends/cuda/runtime/memory.hpp"
 #include "backends/cuda/runtime/thread_index.cuh"
 #include "math/curve/fixed_base.hpp"
@@ -73,12 +73,14 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerSm)
   if (way == 0) store_aligned(windows + window, Point{total.x * total.zz, total.y * total.zzz, total.zz});
 }
 
+// A quad for each sum. Spare ones repeat the last.
 __global__ void __launch_bounds__(kThreads) weigh_kernel(const LuxTableSums task, const Point* windows) {
-  if (thread_index() >= task.count) return;
-  const auto window = [&](uint32_t i) {
-    return load_aligned<Point>(windows + thread_index() * kWindows + i);
-  };
-  store_aligned(static_cast<Point*>(task.out) + thread_index(), weighed_windows<Fp>(window));
+  const size_t index = thread_index() / kQuad;
+  const Point* const own = windows + std::min(index, task.count - 1) * kWindows;
+  const Point sum =
+      weighed_windows<QuadLaw<Fp>, Fp>([&](uint32_t i) { return load_aligned<Point>(own + i); });
+  if (index < task.count && threadIdx.x % kQuad == 0)
+    store_aligned(static_cast<Point*>(task.out) + index, sum);
 }
 
 // More ways even out the multiprocessors' work, and each doubling of them costs an addition.
@@ -106,7 +108,7 @@ void sum_table(LuxQueue& queue, const LuxTableSums* task) {
   digits_kernel<<<blocks(kBases), kThreads, 0, queue.stream>>>(*task, digits.data());
   windows_kernel<<<blocks(kWindows * ways), kThreads, 0, queue.stream>>>(*task, digits.data(), ways,
                                                                          windows.data());
-  weigh_kernel<<<blocks(1), kThreads, 0, queue.stream>>>(*task, windows.data());
+  weigh_kernel<<<blocks(kQuad), kThreads, 0, queue.stream>>>(*task, windows.data());
   check_launch();
 }
 

@@ -1,8 +1,8 @@
-// Sums of rows, with a thread for each element, and sums of points, with a thread for each.
+// Sums of rows, with a thread for each element, and sums of points, with a thread or a quad for each.
 #define LUX_SMALL_CODE
 
 #include "backends/cell_sums.hpp"
-#include "backends/cuda/cell/cell.hpp"
+#include "backends/cuda/cell/quad.cuh"
 #include "backends/cuda/runtime/thread_index.cuh"
 
 namespace lux::cuda::cell {
@@ -30,22 +30,35 @@ __global__ void __launch_bounds__(kThreads) rows_kernel(const LuxRowSums task) {
   store_aligned(static_cast<Fr*>(task.out) + thread_index(), sum);
 }
 
+// Spare threads repeat the last sum, and a warp's sums are filled up with infinity, so it stays together.
+template <class Law, unsigned Sharing>
 __global__ void __launch_bounds__(kThreads) points_kernel(const LuxPointSums task) {
-  using Law = math::GroupLaw<Curve, Fp>;
-  if (thread_index() >= task.count * task.batch) return;
-  const PointSum sum = PointSum::at(task, thread_index());
-  Point total = Law::infinity();
+  const size_t count = task.count * task.batch, index = thread_index() / Sharing;
+  const PointSum sum = PointSum::at(task, std::min(index, count - 1));
+  const uint32_t terms = __reduce_max_sync(UINT32_MAX, sum.terms);
+  Point total{};
   LUX_NO_UNROLL
-  for (uint32_t i = 0; i < sum.terms; ++i) {
-    const uint32_t term = task.terms[sum.first_term + i];
-    const Point point = times_unit(
-        load_aligned<Point>(static_cast<const Point*>(task.points) + sum.source(task, term)), term);
+  for (uint32_t i = 0; i < terms; ++i) {
+    Point point{};
+    if (i < sum.terms) {
+      const uint32_t term = task.terms[sum.first_term + i];
+      point = times_unit(load_aligned<Point>(static_cast<const Point*>(task.points) + sum.source(task, term)),
+                         term);
+    }
     total = i == 0 ? point : Law::sum_var(total, point);
   }
-  if (task.factors != nullptr && is_zero(total.z) == 0) {
-    total = math::times_halves_var<Curve>(total, sum.factor<uint32_t>(task), factor_bits(task));
+  if (task.factors != nullptr) {
+    total = math::times_halves_var<Law>(total, sum.factor<uint32_t>(task), factor_bits(task));
   }
-  store_aligned(static_cast<Point*>(task.out) + sum.target(task), total);
+  if (index < count && threadIdx.x % Sharing == 0)
+    store_aligned(static_cast<Point*>(task.out) + sum.target(task), total);
+}
+
+template <class Law, unsigned Sharing>
+void launch_points(LuxQueue& queue, const LuxPointSums& task) {
+  points_kernel<Law, Sharing>
+      <<<divide_up(task.count * task.batch * Sharing, kThreads), kThreads, 0, queue.stream>>>(task);
+  check_launch();
 }
 
 }  // namespace
@@ -56,8 +69,11 @@ void sum_rows(LuxQueue& queue, const LuxRowSums* task) {
 }
 
 void sum_points(LuxQueue& queue, const LuxPointSums* task) {
-  points_kernel<<<divide_up(task->count * task->batch, kThreads), kThreads, 0, queue.stream>>>(*task);
-  check_launch();
+  if (uses_quads(queue, task->count * task->batch)) {
+    launch_points<QuadLaw<Fp>, kQuad>(queue, *task);
+  } else {
+    launch_points<math::GroupLaw<Curve, Fp>, 1>(queue, *task);
+  }
 }
 
 }  // namespace lux::cuda::cell

@@ -6,7 +6,7 @@ namespace {
 
 // As measured on an H100, and scaled by the number of multiprocessors.
 double work_seconds(LuxQueue* queue, double longest_chain, double products) {
-  constexpr double kProductOnOneThread = 0.7e-6, kProductOnOneSm = 5.3e-9;
+  constexpr double kProductOnOneThread = 1e-6, kProductOnOneSm = 5e-9;
   return std::max(kProductOnOneThread * longest_chain,
                   kProductOnOneSm * products / queue->device.properties().multiProcessorCount);
 }
@@ -14,11 +14,13 @@ double work_seconds(LuxQueue* queue, double longest_chain, double products) {
 double table_seconds(LuxQueue* queue, size_t count) {
   constexpr double kAdding = 20'000, kWeighing = 1100;
   const auto sums = static_cast<double>(count);
-  return work_seconds(queue, 150, kAdding * sums) + work_seconds(queue, kWeighing, kWeighing * sums);
+  return work_seconds(queue, 190, kAdding * sums) + work_seconds(queue, kWeighing / 2, 2 * kWeighing * sums);
 }
 
 double point_seconds(LuxQueue* queue, size_t count, uint32_t products) {
-  return count != 0 ? work_seconds(queue, products, static_cast<double>(count * products)) : 0;
+  if (count == 0) return 0;
+  const double sharing = uses_quads(*queue, count) ? 2 : 1;
+  return work_seconds(queue, products / sharing, sharing * static_cast<double>(count * products));
 }
 
 }  // namespace
