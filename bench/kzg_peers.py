@@ -107,14 +107,14 @@ def verifying_blobs(peer: Peer, size: int) -> Run:
 
 
 def recovering(peer: Peer) -> Run:
-    _, indices, cells, _ = zip(*peer.extended(0)[1::2], strict=True)
+    _, indices, cells, _ = map(list, zip(*peer.extended(0)[1::2], strict=True))
     return peer.run("recover_cells_and_kzg_proofs", indices, cells, precompute=PRECOMPUTE)
 
 
 def verifying_cells(peer: Peer, blobs: int, columns: int, calls: int = 1) -> Run:
     """Each call takes the last columns of the blobs."""
     cells = [cell for blob in range(blobs) for cell in peer.extended(blob)[-columns:]]
-    run = peer.run("verify_cell_kzg_proof_batch", *zip(*cells, strict=True))
+    run = peer.run("verify_cell_kzg_proof_batch", *map(list, zip(*cells, strict=True)))
     return lambda: [run() for _ in range(calls)]
 
 
