@@ -15,6 +15,7 @@ namespace {
 // A weight is a plain scalar, but weighs a row as if in Montgomery form. These factors make up for that.
 std::vector<Fr> twists_of(const Domain& domain) {
   std::vector<Fr> twists;
+  twists.reserve(kExtendedElements);
   for (uint32_t i = 0; i < kExtendedElements; ++i) {
     twists.push_back(Fr::from_integer(domain.shift(i / kCellElements, 0 - i % kCellElements).limbs));
   }

@@ -48,6 +48,7 @@ Temporary bases(const Steps& steps, const LuxEthSetup& setup, const Domain& doma
 std::vector<Fr> cell_factors(const Domain& domain) {
   const Fr first = field_of(32), second = first * inverse_var(field_of(kHalf));
   std::vector<Fr> factors;
+  factors.reserve(kCells);
   for (uint32_t cell = 0; cell < kCells; ++cell) {
     factors.push_back((cell < kCells / 2 ? first : second) * domain.shift(cell, 0 - kCellElements));
   }
@@ -58,6 +59,7 @@ std::vector<Fr> cell_factors(const Domain& domain) {
 CircuitPlan convolution_plan(const Domain& domain) {
   constexpr uint32_t kSize = kCells / 2;
   std::vector<Fr> kernel;
+  kernel.reserve(kSize);
   for (uint32_t s = 0; s < kSize; ++s) {
     kernel.push_back(inverse_var(field_of(32) * (field_of(1) - domain.power((2 * s + 1) * kCellElements))));
   }
