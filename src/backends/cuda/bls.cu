@@ -5,7 +5,7 @@
 #include "backends/cuda/runtime/queue.hpp"
 #include "backends/cuda/runtime/thread_index.cuh"
 #include "math/curve/fixed_base.hpp"
-#include "math/curve/weight.hpp"
+#include "math/curve/halves.hpp"
 
 namespace lux::cuda {
 namespace {
@@ -48,7 +48,7 @@ __global__ void __launch_bounds__(kThreads) weigh_kernel(const LuxBlsTask task) 
   const auto point = read_term<Curve>(task, i, bad);
   const uint64_t bits = task.weights[i];
   const Limbs<uint32_t, 2> halves{static_cast<uint32_t>(bits), static_cast<uint32_t>(bits >> 32)};
-  write_result(task, i, Weighted<Curve, Field<Curve>>::of_var(point, halves), bad);
+  write_result(task, i, weighted_var<Curve>(point, halves), bad);
 }
 
 template <class Curve>

@@ -1,5 +1,5 @@
-// Multiples in the subgroup of a BLS12 curve's G1, where the endomorphism (x, y) -> (beta x, y) multiplies by
-// lambda = -z^2. The order is about z^4, so a division by z^2 halves a scalar.
+// Multiples in the subgroups of a BLS12 curve, where a cube root of 1 on x multiplies by lambda = -z^2. The
+// order is about z^4, so a division by z^2 halves a scalar.
 #pragma once
 
 #include "math/curve/digits.hpp"
@@ -48,9 +48,33 @@ struct Halves {
     return {digits(remainder, even), digits(quotient, ~even)};
   }
 
+  // The random weight of a batch check: the high 32 bits are the digits of `plain`, and the low ones those of
+  // `turned`. As 2^33 < z^2 < order / 2^34, the 2^64 weights differ mod the order, and none is 0.
+  static constexpr uint32_t kWeightBits = 32;
+  using Weight = Limbs<Limb, 2 * kWeightBits / kLimbBits<Limb>>;
+  static LUX_FORMULA Halves of_weight(const Weight& bits) {
+    constexpr int kAbove = Half::kLimbs * kLimbBits<Limb> - 2 * kWeightBits;
+    return {{shifted<-kAbove, Half::kLimbs>(bits)},
+            {shifted<-kAbove - int{kWeightBits}, Half::kLimbs>(bits)}};
+  }
+
  private:
   static constexpr Constant kRatio = Constant::power_of_two(2 * kBits) / kSeedSquared<Curve>;
 };
+
+// On the twist it is the norm of psi's factor -beta u: beta^2, the other cube root of 1.
+template <class Twist>
+inline constexpr Constant kTwistBeta = Twist::kPsiX.c1 - 1;
+
+// The x of lambda (x, y).
+template <class Curve, class F>
+LUX_FORMULA F turned_x(const F& x) {
+  if constexpr (Curve::kDegree == 1) {
+    return x * F::template constant<Curve::kBeta>();
+  } else {
+    return x * decltype(x.c0)::template constant<kTwistBeta<Curve>>();
+  }
+}
 
 // k p, for a k that was split with these `bits`. Law is GroupLaw, or has its doubled() and sum_var().
 template <class Law, class Curve, class F>
@@ -70,10 +94,18 @@ LUX_FORMULA Jacobian<F> times_halves_var(const Jacobian<F>& p, Halves<Curve, typ
   Loop::repeat(bits / Half::kWidth, [&](const auto& i) LUX_INLINE_LAMBDA {
     if (i != 0) sum = Law::sum_var(Law::doubled(sum, Half::kWidth), next_term(k.plain));
     const Affine<F> term = next_term(k.turned);
-    sum = Law::sum_var(sum, Affine<F>{term.x * F::template constant<Curve::kBeta>(), term.y});
+    sum = Law::sum_var(sum, Affine<F>{turned_x<Curve>(term.x), term.y});
   });
   sum.z = sum.z * z;
   return sum;
+}
+
+// `p` may be infinity.
+template <class Curve, class F>
+LUX_FORMULA Jacobian<F> weighted_var(const Affine<F>& p,
+                                     const typename Halves<Curve, typename F::Limb>::Weight& bits) {
+  using Split = Halves<Curve, typename F::Limb>;
+  return times_halves_var<GroupLaw<Curve, F>>(to_jacobian(p), Split::of_weight(bits), Split::kWeightBits);
 }
 
 }  // namespace lux::math

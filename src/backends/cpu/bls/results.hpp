@@ -6,7 +6,7 @@
 #include "backends/bls_task.hpp"
 #include "backends/cpu/wide_field.hpp"
 #include "math/curve/fixed_base.hpp"
-#include "math/curve/weight.hpp"
+#include "math/curve/halves.hpp"
 
 namespace lux::cpu::LUX_LEVEL::bls {
 
@@ -53,11 +53,10 @@ class Results {
   }
 
   [[gnu::noinline]] math::Jacobian<F> weighted() {
-    using Weighted = math::Weighted<Curve, F>;
-    const auto bits =
-        gather<typename Weighted::Bits, Limb>([&](size_t lane) { return task_.weights[item(lane)]; });
+    const auto bits = gather<typename math::Halves<Curve, Limb>::Weight, Limb>(
+        [&](size_t lane) { return task_.weights[item(lane)]; });
     const Addresses points = math::make_array<kWidth>([&](size_t lane) { return term(lane, item(lane)); });
-    return Weighted::of_var(load_points(points), bits);
+    return math::weighted_var<Curve>(load_points(points), bits);
   }
 
   [[gnu::noinline]] math::Jacobian<F> sums() {
