@@ -47,14 +47,12 @@ void run(LuxGPU* gpu, LuxPointTask task, LuxStream* stream, bool has_out = true)
 
 LuxError convert(const char* function, LuxGPU* gpu, LuxGroup group, const LuxPoints& points, size_t count,
                  uint32_t flags, const LuxPoints* out, const LuxBuffer& verdicts, LuxStream* stream) {
-  const LuxError status = guard(function, [&] {
+  return guard_verdicts(function, gpu, stream, verdicts, count, [&] {
     require((flags & ~LUX_POINTS_ANY_SUBGROUP) == 0, "flags ", flags, " has unknown bits");
     const LuxPointStep step = flags != 0 || has_prime_order(group) ? LUX_STEP_KEEP : LUX_STEP_SUBGROUP;
     run(gpu, {step, group, count, points, {}, {}, out != nullptr ? *out : LuxPoints{}, verdicts}, stream,
         out != nullptr);
   });
-  if (status != LUX_OK) clear_verdicts(gpu, stream, verdicts, count, 1);
-  return status;
 }
 
 LuxError add(const char* function, LuxGPU* gpu, LuxGroup group, const LuxPoints& a, const LuxPoints& b,

@@ -79,7 +79,20 @@ class Steps : public Route {
     if (count != 0) check(table.curve->run(handle(), &task));
   }
 
-  // The expected time of that on host memory.
+  // What a point is that one of the checking steps found bad.
+  const char* fault_of(LuxGroup group, const LuxPoints& points, size_t index) const {
+    const auto passes = [&](LuxPointStep step) {
+      uint8_t verdict = 0;
+      convert(step, group, some_points(group, points, index, 1), 1, {},
+              describe(&verdict, 1, LUX_MEMORY_HOST));
+      return verdict != 0;
+    };
+    return !passes(LUX_STEP_KEEP)       ? "not a point of the curve"
+           : !passes(LUX_STEP_SUBGROUP) ? "outside the subgroup"
+                                        : "infinity";
+  }
+
+  // The expected time of convert() on host memory.
   static double convert_seconds(const Route& where, LuxPointStep step, LuxGroup group,
                                 const LuxPoints& points, size_t count) {
     if (step == LUX_STEP_SUBGROUP && has_prime_order(group)) step = LUX_STEP_KEEP;

@@ -24,6 +24,15 @@ LuxBuffer checked_buffer(const Queue& queue, const LuxBuffer& buffer, size_t siz
 void clear_verdicts(LuxGPU* gpu, LuxStream* stream, const LuxBuffer& buffer, size_t count,
                     size_t item_size) noexcept;
 
+// guard(), for a call that gives a byte for each of `count` verdicts.
+template <class Body>
+LuxError guard_verdicts(const char* function, LuxGPU* gpu, LuxStream* stream, const LuxBuffer& verdicts,
+                        size_t count, const Body& body) {
+  const LuxError status = guard(function, body);
+  if (status != LUX_OK) clear_verdicts(gpu, stream, verdicts, count, 1);
+  return status;
+}
+
 // Where one call runs. The references live as long as the context and the stream.
 struct Route {
   const LuxBackendPlugin& table;

@@ -13,7 +13,7 @@ inline LuxBuffer checked_items(const core::Queue& queue, const LuxBuffer& buffer
 
 // body(first, piece) for pieces of the blobs that keep working memory bounded.
 template <class Body>
-void for_each_piece(const LuxBuffer& blobs, const Body& body) {
+void for_each_blob_piece(const LuxBuffer& blobs, const Body& body) {
   constexpr size_t kMostBytes = size_t{256} * LUX_ETH_BLOB_BYTES;
   for (size_t at = 0; at < blobs.size; at += kMostBytes) {
     body(at / LUX_ETH_BLOB_BYTES, slice(blobs, at, std::min(kMostBytes, blobs.size - at)));

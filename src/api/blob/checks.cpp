@@ -3,7 +3,7 @@
 #include "api/pairing/products.hpp"
 #include "core/random.hpp"
 #include "math/curve/bls12_381.hpp"
-#include "math/curve/curve.hpp"
+#include "math/curve/generator.hpp"
 
 namespace lux::eth {
 namespace {
@@ -13,9 +13,8 @@ using namespace core;
 constexpr LuxCurve kCurve = LUX_CURVE_BLS12_381;
 
 G2 negated(const G2& point) {
-  auto affine = std::bit_cast<math::Affine<math::StoredField<math::Bls12381G2, uint64_t>>>(point);
-  affine.y = -affine.y;
-  return std::bit_cast<G2>(affine);
+  return std::bit_cast<G2>(
+      opposite(std::bit_cast<math::Affine<math::StoredField<math::Bls12381G2, uint64_t>>>(point)));
 }
 
 // Whether e(lefts[i], a) = e(rights[i], b).

@@ -57,7 +57,6 @@ void add_to(const Steps& steps, std::span<G1> sums, std::span<const G1> addends)
 }
 
 Flags hold_apart(const Steps& steps, const LuxEthSetup& setup, const Claims& claims) {
-  if (claims.count() == 0) return {};
   std::vector<G1> terms = multiples(steps, setup.monomial[0], claims);
   const std::span<G1> lefts = std::span(terms).first(claims.count());
   add_to(steps, lefts, std::span(terms).last(claims.count()));
@@ -68,7 +67,6 @@ Flags hold_apart(const Steps& steps, const LuxEthSetup& setup, const Claims& cla
 }
 
 double apart_seconds(const Route& where, size_t count) {
-  if (count == 0) return 0;
   const MultipleCosts costs(where, count);
   return std::min(costs.joined, costs.separate) + 2 * seconds_of(where, LUX_STEP_ADD, count) +
          matches_seconds(where, count);
@@ -103,31 +101,15 @@ double together_seconds(const Route& where, size_t count) {
   return sum(count + count / 2 + 1) + (count > 1 ? sum(count / 2) : 0) + one_match_seconds();
 }
 
-EachPlan::EachPlan(const Route& where, size_t count, double reading)
-    : apart(count), seconds(reading + apart_seconds(where, count)) {
-  // Short of 3, for the estimates' error. The shares are whole vectors.
-  constexpr double kMostSlowdown = 2.5;
-  constexpr size_t kShares = 32, kLanes = 8;
-  const double all_apart = seconds - reading, pairing = one_match_seconds(),
-               each_together = (together_seconds(where, count) - pairing) / static_cast<double>(count);
-  for (size_t first = 0; first < count; first += round_up(divide_up(count, kShares), kLanes)) {
-    const double common = reading + pairing + each_together * static_cast<double>(count - first),
-                 good = common + apart_seconds(where, first);
-    if (good >= seconds) break;
-    if (common + all_apart > kMostSlowdown * good) continue;
-    apart = first;
-    seconds = good;
-    break;
-  }
+Flags hold_each(const Steps& steps, const LuxEthSetup& setup, const Claims& claims) {
+  const bool together = together_seconds(steps, claims.count()) < apart_seconds(steps, claims.count());
+  if (together && hold_together(steps, setup, claims))
+    return {claims.well_formed.begin(), claims.well_formed.end()};
+  return hold_apart(steps, setup, claims);
 }
 
-Flags hold_each(const Steps& steps, const LuxEthSetup& setup, const Claims& claims, const EachPlan& plan) {
-  const Claims rest = claims.part(plan.apart, claims.count() - plan.apart);
-  // One step is sooner done than two, so the weighted check comes first.
-  const bool settled = rest.count() != 0 && hold_together(steps, setup, rest);
-  Flags verdicts = hold_apart(steps, setup, settled ? claims.part(0, plan.apart) : claims);
-  if (settled) verdicts.insert(verdicts.end(), rest.well_formed.begin(), rest.well_formed.end());
-  return verdicts;
+double each_seconds(const Route& where, size_t count) {
+  return std::min(together_seconds(where, count), apart_seconds(where, count));
 }
 
 }  // namespace lux::eth

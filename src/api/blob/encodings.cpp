@@ -8,6 +8,7 @@ using namespace core;
 
 void transfer(const Steps& steps, const LuxBuffer& destination, const LuxBuffer& source) {
   if (on_device(destination) || on_device(source)) return steps.copy(destination, source);
+  steps.queue->sync();
   std::copy_n(bytes_of(source), source.size, bytes_of(destination));
 }
 

@@ -10,7 +10,7 @@ namespace lux::eth {
 // A byte for each item. The functions that take one clear those of malformed items, and leave the rest.
 using Flags = std::vector<uint8_t>;
 
-// Steps::copy, which spares a GPU the call if both are in host memory.
+// Steps::copy, which waits for the stream too, but spares a GPU the copy if both are in host memory.
 void transfer(const core::Steps& steps, const LuxBuffer& destination, const LuxBuffer& source);
 
 // Decompresses `compressed` and checks the subgroup. A malformed point becomes infinity. Point i belongs to

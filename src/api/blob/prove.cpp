@@ -32,7 +32,7 @@ class Prover {
   void commit(const LuxBuffer& out, const Fill& fill) const {
     const size_t size = point_bytes(kG1, LUX_POINTS_JACOBIAN);
     std::vector<uint8_t> sums(count_ * size);
-    for_each_piece(blobs_, [&](size_t first, const LuxBuffer& piece) {
+    for_each_blob_piece(blobs_, [&](size_t first, const LuxBuffer& piece) {
       const size_t count = piece.size / blob::kBytes;
       const Temporary scalars = steps.allocate(piece.size);
       refuse_faults(fill(first, piece, scalars.buffer()), "blobs", first);

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "api/steps.hpp"
-#include "common/per_process.hpp"
+#include "common/fork_safe_lock.hpp"
 
 namespace lux::eth {
 
@@ -33,13 +33,19 @@ class TableSlot {
   TableSlot& operator=(const TableSlot&) = delete;
   ~TableSlot() { delete tables_.load(); }
 
-  // The slot's one T, which derives from Tables. It is T(arguments...), made as by lazily().
+  // The slot's one T, which derives from Tables. The first caller makes T(arguments...), and others wait for
+  // it.
   template <class T, class... Arguments>
   const T& get(const Arguments&... arguments) const {
-    return static_cast<const T&>(lazily(tables_, [&] { return std::make_unique<T>(arguments...); }));
+    if (tables_ == nullptr) {
+      const ForkSafeLock::Guard guard(making_);
+      if (tables_ == nullptr) tables_ = new T(arguments...);
+    }
+    return static_cast<const T&>(*tables_);
   }
 
  private:
+  mutable ForkSafeLock making_;
   mutable std::atomic<Tables*> tables_{nullptr};
 };
 

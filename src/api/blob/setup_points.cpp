@@ -1,20 +1,13 @@
 #include "api/blob/setup_points.hpp"
 
 #include "api/blob/checks.hpp"
-#include "backends/blob_layout.hpp"
-#include "math/curve/curve.hpp"
+#include "api/blob/transform.hpp"
+#include "math/curve/generator.hpp"
 
 namespace lux::eth {
 namespace {
 
 using namespace core;
-
-template <class Point, class Curve>
-Point generator() {
-  using F = math::StoredField<Curve, uint64_t>;
-  return std::bit_cast<Point>(math::Affine<F>{F::template constant<Curve::kGeneratorX>(),
-                                              F::template constant<Curve::kGeneratorY>()});
-}
 
 template <class Point>
 std::vector<Point> decompress(const Steps& steps, const SetupArray& array) {
@@ -27,15 +20,7 @@ std::vector<Point> decompress(const Steps& steps, const SetupArray& array) {
   const size_t bad = std::ranges::find(good, 0) - good.begin();
   if (bad == array.count) return points;
 
-  const auto passes = [&](LuxPointStep step) {
-    steps.convert(step, array.group, some_points(array.group, compressed, bad, 1), 1, {},
-                  slice(host_array(good), 0, 1));
-    return good[0] != 0;
-  };
-  fail(LUX_ERROR_INVALID_ARGUMENT, array.place(bad), " is ",
-       !passes(LUX_STEP_KEEP)       ? "not a compressed point of the curve"
-       : !passes(LUX_STEP_SUBGROUP) ? "outside the subgroup"
-                                    : "infinity");
+  fail(LUX_ERROR_INVALID_ARGUMENT, array.place(bad), " is ", steps.fault_of(array.group, compressed, bad));
 }
 
 std::vector<G1> bit_reversed(const std::vector<G1>& points) {
@@ -50,18 +35,10 @@ std::vector<G1> bit_reversed(const std::vector<G1>& points) {
 
 // The polynomial's values, in a blob's order.
 std::vector<Scalar> values_of(const std::vector<Scalar>& coefficients) {
-  using F = blob::Field<uint64_t>;
   const Steps steps = host_steps();
-  LuxTransform transform{LUX_FIELD_BLS12_381_FR, blob::kBits, false, false, true, {}, {}, {}};
-  store(transform.root, math::root_of_unity<F>(blob::kBits));
-  store(transform.shift, F::constant<math::kOne>());
-  check(steps.table.polynomial->plan_ntt(steps.handle(), &transform));
-  const Temporary tables = steps.allocate(transform.tables.size);
-  transform.tables = tables.buffer();
-  check(steps.table.polynomial->fill_ntt(steps.handle(), &transform));
   std::vector<Scalar> values(coefficients.size());
-  check(
-      steps.table.polynomial->ntt(steps.handle(), &transform, host_array(coefficients), host_array(values)));
+  Transform(steps, Transform::kToValues, blob::kBits)
+      .run(steps, host_array(coefficients), host_array(values));
   return values;
 }
 
@@ -98,11 +75,12 @@ void set_points(const Steps& steps, const SetupArrays& arrays, LuxEthSetup& setu
   setup.g2 = decompress<G2>(steps, arrays.g2);
   setup.monomial = decompress<G1>(steps, arrays.monomial);
 
-  const auto g1 = generator<G1, math::Bls12381G1>();
+  const auto g1 = std::bit_cast<G1>(math::generator<math::Bls12381G1>());
   require(setup.lagrange[0] != g1, arrays.lagrange.place(0),
           " is the generator, so monomial points stand in place of the Lagrange ones");
   require(setup.monomial[0] == g1, arrays.monomial.place(0), " is not the generator");
-  require(setup.g2[0] == generator<G2, math::Bls12381G2>(), arrays.g2.place(0), " is not the generator");
+  require(setup.g2[0] == std::bit_cast<G2>(math::generator<math::Bls12381G2>()), arrays.g2.place(0),
+          " is not the generator");
   check_one_tau(steps, arrays, setup);
 }
 

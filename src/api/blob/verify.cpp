@@ -69,7 +69,7 @@ class ReadClaims {
  private:
   void evaluate(const Steps& steps, const LuxBuffer& blobs, const uint8_t* commitments) {
     ys_.resize(well_formed_.size());
-    for_each_piece(blobs, [&](size_t first, const LuxBuffer& piece) {
+    for_each_blob_piece(blobs, [&](size_t first, const LuxBuffer& piece) {
       const std::vector<Scalar> zs = challenges(steps, piece, commitments + first * LUX_ETH_G1_BYTES);
       zs_.insert(zs_.end(), zs.begin(), zs.end());
       const std::vector<uint32_t> faults = open_blobs(steps, piece, zs.data(), &ys_[first], {});
@@ -88,8 +88,7 @@ class ReadClaims {
 double expected_seconds(const Route& where, const Inputs& in, Verdicts kind, double limit) {
   const double reading = ReadClaims::seconds(where, in);
   if (reading > limit) return reading;
-  return kind == Verdicts::kForAll ? reading + together_seconds(where, in.count)
-                                   : EachPlan(where, in.count, reading).seconds;
+  return reading + (kind == Verdicts::kForAll ? together_seconds : each_seconds)(where, in.count);
 }
 
 Route route_claims(LuxGPU* gpu, LuxStream* stream, const Inputs& in, Verdicts kind, const LuxBuffer& out) {
@@ -106,9 +105,7 @@ Route route_claims(LuxGPU* gpu, LuxStream* stream, const Inputs& in, Verdicts ki
 Flags judge(const Steps& steps, const LuxEthSetup& setup, const Inputs& in, Verdicts kind) {
   const ReadClaims read(steps, in);
   const Claims claims = read.claims();
-  if (kind == Verdicts::kForEach) {
-    return hold_each(steps, setup, claims, EachPlan(steps, in.count, ReadClaims::seconds(steps, in)));
-  }
+  if (kind == Verdicts::kForEach) return hold_each(steps, setup, claims);
   const bool holds = std::ranges::count(claims.well_formed, 0) == 0 && hold_together(steps, setup, claims);
   return {static_cast<uint8_t>(holds)};
 }
@@ -116,7 +113,7 @@ Flags judge(const Steps& steps, const LuxEthSetup& setup, const Inputs& in, Verd
 LuxError verify(const char* function, LuxGPU* gpu, const LuxEthSetup* given_setup, const Inputs& given,
                 Verdicts kind, const LuxBuffer& verdicts, LuxStream* stream) {
   const size_t verdict_count = kind == Verdicts::kForAll ? 1 : given.count;
-  const LuxError status = guard(function, [&] {
+  return guard_verdicts(function, gpu, stream, verdicts, verdict_count, [&] {
     const Queue& queue = *queue_of(gpu, stream);
     const LuxEthSetup& setup = checked_setup(given_setup, queue);
     const Inputs in = checked_inputs(queue, given);
@@ -130,8 +127,6 @@ LuxError verify(const char* function, LuxGPU* gpu, const LuxEthSetup* given_setu
     const Steps steps(route_claims(gpu, stream, in, kind, out), {});
     transfer(steps, out, host_array(judge(steps, setup, in, kind)));
   });
-  if (status != LUX_OK) clear_verdicts(gpu, stream, verdicts, verdict_count, 1);
-  return status;
 }
 
 }  // namespace

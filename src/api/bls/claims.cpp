@@ -7,7 +7,7 @@
 #include "common/host.hpp"
 #include "core/random.hpp"
 #include "math/curve/bls12_381.hpp"
-#include "math/curve/curve.hpp"
+#include "math/curve/generator.hpp"
 
 namespace lux::core::bls {
 namespace {
@@ -22,6 +22,17 @@ using Indices = std::vector<uint32_t>;
 size_t piece_terms(const Route& where) {
   constexpr size_t kFewest = size_t{1} << 10, kMost = size_t{1} << 17;
   return std::clamp(kGroupItems * where.table.bls->width(where.handle()), kFewest, kMost);
+}
+
+// A piece copies its messages, so it also ends with the item that takes them past a budget.
+size_t items_that_fit(const Claims& claims, size_t first, size_t end) {
+  constexpr size_t kMessageBudget = size_t{64} << 20;
+  size_t item = first;
+  for (size_t bytes = 0; item < end && bytes < kMessageBudget; ++item) {
+    for (size_t term = claims.terms.start(item); term < claims.terms.start(item + 1); ++term)
+      bytes += claims.messages(term).size();
+  }
+  return item - first;
 }
 
 double alone_seconds(const Route& where, size_t items, size_t terms) {
@@ -46,9 +57,7 @@ void side_by_side(const Steps& steps, std::initializer_list<std::function<void(c
 
 // Room for `count` keys, followed by -G.
 Temporary room_for_keys(const Steps& steps, size_t count) {
-  using G1 = math::Bls12381G1;
-  using Fp = math::StoredField<G1, uint64_t>;
-  const std::array opposite{Fp::constant<G1::kGeneratorX>(), Fp(-Fp::constant<G1::kGeneratorY>())};
+  const std::array opposite{math::opposite(math::generator<math::Bls12381G1>())};
   Temporary room = steps.allocate(xy_bytes(kKeyGroup, count + 1));
   steps.copy(xy_points(kKeyGroup, room.buffer(), count, 1).data, host_array(opposite));
   return room;
@@ -236,7 +245,10 @@ Keys given_keys(const LuxPoints& keys) {
 std::vector<uint8_t> verify(const Steps& steps, const Claims& claims) {
   std::vector<uint8_t> verdicts(claims.terms.count);
   for_each_piece(claims.terms, 0, verdicts.size(), piece_terms(steps), [&](size_t first, size_t count) {
-    Piece(steps, claims, first, count, std::span(verdicts).subspan(first, count)).verify();
+    for (const size_t end = first + count; first < end; first += count) {
+      count = items_that_fit(claims, first, end);
+      Piece(steps, claims, first, count, std::span(verdicts).subspan(first, count)).verify();
+    }
   });
   return verdicts;
 }

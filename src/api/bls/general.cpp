@@ -13,12 +13,10 @@ namespace {
 template <class Body>
 LuxError judge(const char* function, LuxGPU* gpu, LuxStream* stream, const LuxBuffer& verdicts, size_t count,
                const Body& body) {
-  const LuxError status = guard(function, [&] {
+  return guard_verdicts(function, gpu, stream, verdicts, count, [&] {
     const std::shared_ptr<Queue>& queue = queue_of(gpu, stream);
     body(queue, checked_buffer(*queue, verdicts, byte_size(count, 1, "count"), "verdicts"));
   });
-  if (status != LUX_OK) clear_verdicts(gpu, stream, verdicts, count, 1);
-  return status;
 }
 
 struct CheckedMessages {

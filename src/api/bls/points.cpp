@@ -115,15 +115,7 @@ double sum_seconds(const Route& where, LuxGroup group, size_t runs, size_t terms
 
 void refuse_bad_point(const Steps& steps, LuxGroup group, const LuxPoints& points, size_t index,
                       const char* name) {
-  const auto passes = [&](LuxPointStep step) {
-    std::array<uint8_t, 1> verdict{};
-    steps.convert(step, group, some_points(group, points, index, 1), 1, {}, host_array(verdict));
-    return verdict[0] != 0;
-  };
-  fail(LUX_ERROR_INVALID_ARGUMENT, name, "[", index, "] is ",
-       !passes(LUX_STEP_KEEP)       ? "not a point of the curve"
-       : !passes(LUX_STEP_SUBGROUP) ? "outside the subgroup"
-                                    : "infinity");
+  fail(LUX_ERROR_INVALID_ARGUMENT, name, "[", index, "] is ", steps.fault_of(group, points, index));
 }
 
 }  // namespace lux::core::bls

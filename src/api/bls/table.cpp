@@ -12,12 +12,21 @@ LuxBlsKeys::View::View(const LuxBlsKeys& table) : table_(table) {
   points_ = describe(table.data_, xy_bytes(kKeyGroup, count), LUX_MEMORY_DEVICE);
 }
 
+LuxBlsKeys::~LuxBlsKeys() { forget_blocks_if_torn(ForkSafeLock::Guard(appending_)); }
+
+// A child that was forked in the middle of an append cannot trust the list. It never frees those blocks, so
+// `data_` stays right.
+void LuxBlsKeys::forget_blocks_if_torn(const ForkSafeLock::Guard& guard) {
+  if (guard.was_abandoned()) std::construct_at(&blocks_);
+}
+
 void LuxBlsKeys::require_on(const Queue& queue, const char* name) const {
   require(queue_->shares_device(queue), name, " belongs to another backend or device");
 }
 
 size_t LuxBlsKeys::append(const LuxBuffer& keys) {
-  const std::scoped_lock lock(appending_);
+  const ForkSafeLock::Guard guard(appending_);
+  forget_blocks_if_torn(guard);
   const size_t first = count_, used = xy_bytes(kKeyGroup, first), needed = used + keys.size;
   require(needed <= xy_bytes(kKeyGroup, UINT32_MAX), "count takes the table past 32-bit indices");
   const Steps steps({queue_->backend().table(), queue_}, {});

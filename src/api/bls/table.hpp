@@ -4,9 +4,9 @@
 #include <lux/gpu/pairing/bls.h>
 
 #include <atomic>
-#include <mutex>
 
 #include "api/bls/claims.hpp"
+#include "common/fork_safe_lock.hpp"
 
 struct LuxBlsKeys {
  public:
@@ -27,6 +27,7 @@ struct LuxBlsKeys {
 
   // `queue` is the own queue of the context that makes it.
   explicit LuxBlsKeys(std::shared_ptr<lux::core::Queue> queue) : queue_(std::move(queue)) {}
+  ~LuxBlsKeys();
 
   size_t count() const { return count_; }
   // Refuses a queue that cannot use the argument `name`.
@@ -35,8 +36,10 @@ struct LuxBlsKeys {
   size_t append(const LuxBuffer& keys);
 
  private:
+  void forget_blocks_if_torn(const lux::ForkSafeLock::Guard& guard);
+
   std::shared_ptr<lux::core::Queue> queue_;
-  std::mutex appending_;
+  lux::ForkSafeLock appending_;
   // The last holds the keys. Those that they outgrew stay as long as a reader may be at them.
   std::vector<lux::core::Temporary> blocks_;
   // A writer sets `data_` before `count_`, and a reader takes them the other way round.

@@ -57,15 +57,6 @@ void in_pieces(const Steps& steps, size_t blobs, const Body& body) {
   for (size_t first = 0; first < blobs; first += step) body(first, std::min(step, blobs - first));
 }
 
-// The body of a call that gives `count` verdicts.
-template <class Body>
-LuxError guard_verdicts(const char* function, LuxGPU* gpu, LuxStream* stream, const LuxBuffer& verdicts,
-                        size_t count, const Body& body) {
-  const LuxError status = guard(function, body);
-  if (status != LUX_OK) clear_verdicts(gpu, stream, verdicts, count, 1);
-  return status;
-}
-
 }  // namespace
 
 LuxError lux_eth_prepare_cells(LuxGPU* gpu, const LuxEthSetup* setup) {

@@ -1,9 +1,10 @@
-// Steps on scalars in device memory: transforms, and sums of rows.
+// Sums of rows of scalars in device memory.
 #pragma once
 
 #include <lux/gpu/plugin/cell.h>
 
 #include "api/blob/encodings.hpp"
+#include "api/blob/transform.hpp"
 #include "api/cell/domain.hpp"
 
 namespace lux::eth::cell {
@@ -15,21 +16,6 @@ std::vector<T> on_host(const core::Steps& steps, const LuxBuffer& array) {
   transfer(steps, core::host_array(items), array);
   return items;
 }
-
-// Between coefficients and the values on a coset, which are in bit-reversed order.
-class Transform {
- public:
-  enum Direction : uint8_t { kToValues, kToCoefficients };
-
-  Transform(const core::Steps& steps, Direction direction, uint32_t bits, const Fr& shift = field_of(1));
-
-  // For as many polynomials as `input` holds. `output` may be larger.
-  void run(const core::Steps& steps, const LuxBuffer& input, const LuxBuffer& output) const;
-
- private:
-  LuxTransform transform_{};
-  core::Temporary tables_;
-};
 
 // The lists of a LuxRowSums.
 class RowSums {

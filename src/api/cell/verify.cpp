@@ -71,18 +71,15 @@ double checks_seconds(const Route& where, size_t count) {
          where.table.pairing->seconds(where.handle(), LUX_CURVE_BLS12_381, 2 * count, count);
 }
 
-// The claims to a group that are fastest if all hold, given that a batch in which every group fails may take
-// only three times as long, less room for the estimates' error.
+// The fewest claims to a group that are about the fastest if all hold.
 size_t group_size(const Route& where, size_t claims, double making_them) {
   constexpr size_t kLargest = 32;  // The prefixes' sums grow as its square.
-  constexpr double kMostSlowdown = 2.5;
   size_t best = 1;
   double least = making_them + checks_seconds(where, claims);
   for (size_t size = 2; size <= std::min(claims, kLargest); ++size) {
     const size_t groups = divide_up(claims, size);
     const double good = making_them + checks_seconds(where, groups);
-    if (good >= 0.98 * least || good + checks_seconds(where, claims - groups) > kMostSlowdown * good)
-      continue;
+    if (good >= 0.98 * least) continue;
     best = size;
     least = good;
   }

@@ -88,7 +88,6 @@ LuxError lux_encode_to_curve(LuxGPU* gpu, LuxGroup group, const void* tag, size_
 
 LuxError lux_map_to_curve(LuxGPU* gpu, LuxGroup group, LuxBuffer elements, size_t count, LuxPoints out,
                           LuxBuffer verdicts, LuxStream* stream) {
-  const LuxError status = guard(__func__, [&] { map(gpu, group, elements, count, out, verdicts, stream); });
-  if (status != LUX_OK) clear_verdicts(gpu, stream, verdicts, count, 1);
-  return status;
+  return guard_verdicts(__func__, gpu, stream, verdicts, count,
+                        [&] { map(gpu, group, elements, count, out, verdicts, stream); });
 }

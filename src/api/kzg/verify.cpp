@@ -5,7 +5,7 @@
 #include "api/kzg/checks.hpp"
 #include "math/curve/bls12_381.hpp"
 #include "math/curve/bn254.hpp"
-#include "math/curve/curve.hpp"
+#include "math/curve/generator.hpp"
 
 using namespace lux;
 using namespace lux::core;
@@ -31,12 +31,6 @@ bool is_below_order(const Scalar& scalar) {
 template <class Curve>
 using Point = math::Affine<math::StoredField<Curve, uint64_t>>;
 
-template <class Curve>
-Point<Curve> negated_generator() {
-  using F = math::StoredField<Curve, uint64_t>;
-  return {F::template constant<Curve::kGeneratorX>(), -F::template constant<Curve::kGeneratorY>()};
-}
-
 struct Claim {
   LuxCurve curve;
   LuxPoints commitment, proof, tau;
@@ -53,7 +47,7 @@ struct Claim {
 template <class G1, class G2>
 bool holds(const Steps& steps, const Claim& claim) {
   const LuxGroup group1 = g1_of(claim.curve), group2 = g2_of(claim.curve);
-  std::array<Point<G2>, 2> right{negated_generator<G2>()};
+  std::array<Point<G2>, 2> right{opposite(math::generator<G2>())};
   const LuxPoints tau = some_points(group2, dense_points(group2, host_array(right)), 1, 1);
   require(good_points(steps, LUX_STEP_GENERATOR, group2, claim.tau, 1, tau)[0] != 0,
           "srs_g2 is infinity, or is not a point of the subgroup");
@@ -62,7 +56,7 @@ bool holds(const Steps& steps, const Claim& claim) {
   std::array<std::array<math::StoredField<G1, uint64_t>, 3>, 2> jacobian;
   std::memcpy(jacobian[0].data(), claim.commitment.data.data, sizeof jacobian[0]);
   std::memcpy(jacobian[1].data(), claim.proof.data.data, sizeof jacobian[1]);
-  std::array<Point<G1>, 3> terms{{{}, {}, negated_generator<G1>()}};
+  std::array<Point<G1>, 3> terms{{{}, {}, opposite(math::generator<G1>())}};
   const LuxPoints points = dense_points(group1, host_array(terms));
   const std::vector<uint8_t> good = good_points(
       steps, LUX_STEP_SUBGROUP, group1, dense_points(group1, host_array(jacobian), LUX_POINTS_JACOBIAN), 2,

@@ -72,11 +72,8 @@ struct ReadPairs {
 };
 
 [[noreturn]] void refuse_point(const Steps& steps, const Side& side, size_t index) {
-  uint8_t on_curve = 0;
-  steps.convert(LUX_STEP_KEEP, side.group, some_points(side.group, side.points, index, 1), 1, {},
-                describe(&on_curve, 1, LUX_MEMORY_HOST));
-  fail(LUX_ERROR_INVALID_ARGUMENT, side.name, "[", index, "] ",
-       on_curve != 0 ? "is outside the subgroup" : "is not a point of the curve");
+  fail(LUX_ERROR_INVALID_ARGUMENT, side.name, "[", index, "] is ",
+       steps.fault_of(side.group, side.points, index));
 }
 
 void write_values(LuxGPU* gpu, const Products& products, const LuxBuffer& values, LuxStream* stream) {
@@ -129,13 +126,11 @@ LuxError lux_pairing(LuxGPU* gpu, LuxCurve curve, LuxPoints g1, LuxPoints g2, Lu
 
 LuxError lux_pairing_check(LuxGPU* gpu, LuxCurve curve, LuxPoints g1, LuxPoints g2, LuxRuns pairs,
                            size_t count, LuxBuffer verdicts, LuxStream* stream) {
-  const LuxError status = guard(__func__, [&] {
+  return guard_verdicts(__func__, gpu, stream, verdicts, count, [&] {
     const Queue& queue = *queue_of(gpu, stream);
     const Products products(queue, curve, g1, g2, pairs, count);
     write_verdicts(gpu, products, products.checked_output(queue, verdicts, 1, "verdicts"), stream);
   });
-  if (status != LUX_OK) clear_verdicts(gpu, stream, verdicts, count, 1);
-  return status;
 }
 
 LuxError lux_bls12_381_pairing(LuxGPU* gpu, const void* g1_points, const void* g2_points, void* out,

@@ -157,7 +157,7 @@ LuxError lux_merkle_paths(LuxGPU* gpu, LuxBuffer tree, size_t leaf_count, uint32
 
 LuxError lux_merkle_verify(LuxGPU* gpu, LuxBuffer root, uint32_t depth, LuxBuffer leaves, LuxBuffer indices,
                            LuxBuffer paths, size_t count, LuxBuffer verdicts, LuxStream* stream) {
-  const LuxError status = guard(__func__, [&] {
+  return guard_verdicts(__func__, gpu, stream, verdicts, count, [&] {
     const Queue& queue = *queue_of(gpu, stream);
     check_depth(depth);
     if (count == 0) return;
@@ -179,6 +179,4 @@ LuxError lux_merkle_verify(LuxGPU* gpu, LuxBuffer root, uint32_t depth, LuxBuffe
                               });
     check(where.table.poseidon->verify(where.handle(), &claims));
   });
-  if (status != LUX_OK) clear_verdicts(gpu, stream, verdicts, count, 1);
-  return status;
 }

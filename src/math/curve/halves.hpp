@@ -76,6 +76,12 @@ LUX_FORMULA F turned_x(const F& x) {
   }
 }
 
+// As a call, so that its temporaries leave the stack before the additions need it.
+template <uint32_t Count, class F, class Table>
+LUX_OUTLINE F fill_odd_multiples(const Affine<F>& p, Table& table) {
+  return odd_multiples<Count>(p, table);
+}
+
 // k p, for a k that was split with these `bits`. Law is GroupLaw, or has its doubled() and sum_var().
 template <class Law, class Curve, class F>
 LUX_FORMULA Jacobian<F> times_halves_var(const Jacobian<F>& p, Halves<Curve, typename F::Limb> k,
@@ -84,7 +90,7 @@ LUX_FORMULA Jacobian<F> times_halves_var(const Jacobian<F>& p, Halves<Curve, typ
   using Half = decltype(k.plain);
 
   typename Loop::template Array<Affine<F>, Half::kTableSize> table;
-  const F z = odd_multiples<Half::kTableSize>(Affine<F>{p.x, p.y}, table) * p.z;
+  const F z = fill_odd_multiples<Half::kTableSize>(Affine<F>{p.x, p.y}, table) * p.z;
   const auto next_term = [&](Half& half) LUX_INLINE_LAMBDA {
     const auto digit = half.next();
     return negated_if(digit.negative, Affine<F>(look_up(table, digit.index)));

@@ -5,6 +5,7 @@
 // and leaves the rest to the final exponentiation, which also removes every factor that lies in Fp4 or Fp6.
 #pragma once
 
+#include "math/curve/generator.hpp"
 #include "math/curve/subgroup.hpp"
 #include "math/pairing/sextic.hpp"
 #include "math/pairing/signed_digits.hpp"
@@ -79,8 +80,7 @@ class MillerPair {
     const Fp zero = Fp::template constant<kZero>();
     minus_px_ = select(idle, zero, Fp(-p.x));
     py_ = select(idle, zero, p.y);
-    q_ = select(
-        idle, Affine<F>{F::template constant<G2::kGeneratorX>(), F::template constant<G2::kGeneratorY>()}, q);
+    q_ = select(idle, generator<G2, F>(), q);
     x_ = q_.x;
     y_ = q_.y;
     z_ = F::template constant<kOne>();

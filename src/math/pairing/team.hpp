@@ -2,9 +2,7 @@
 // a Team runs the places one after another, or side by side in the lanes of a vector or a warp.
 //
 //   Each<T>                  a T for each place
-//   each(body)               body(place) for every place, in no order: it writes only its own, and reads no
-//   other
-//                            place of what it writes
+//   each(body)               body(place) for each; of what it writes, it touches only its own place
 //   place.own(x)             its T
 //   place.from(x, sources)   that of the place that octal digit `place` of `sources` names
 //   place.rotated(x, y, n)   that of place - n in x, or below n that of place - n + 6 in y

@@ -126,7 +126,7 @@ TEST_F(SetupText, AnotherFormIsNamedWithItsLine) {
 TEST_F(SetupText, WrongPointsAreNamedWithTheirLines) {
   const std::pair<void (*)(SetupPoints&), const char*> cases[] = {
       {[](SetupPoints& p) { p.g1_lagrange[5] = to_hex(malformed_points()[0]); },
-       "g1_lagrange[5] (line 8) is not a compressed point of the curve"},
+       "g1_lagrange[5] (line 8) is not a point of the curve"},
       {[](SetupPoints& p) { p.g1_monomial[4095] = to_hex(malformed_points()[1]); },
        "g1_monomial[4095] (line 8259) is outside the subgroup"},
       {[](SetupPoints& p) { p.g2_monomial[1] = "c0" + std::string(190, '0'); },

@@ -226,5 +226,31 @@ TEST_P(Bls, AForkedChildUsesTheCpuAndIsRefusedAGpu) {
   EXPECT_EQ(status, 0);
 }
 
+TEST_P(Bls, AChildForkedWhileKeysAreAddedAddsItsOwn) {
+  if (backend() != LUX_BACKEND_CPU) GTEST_SKIP() << "a child has no GPU";
+  const Flat key(key_of(5));
+  const Table table = make_table({key_of(4)});
+  const auto add = [&](size_t* index) {
+    return lux_bls_keys_add(gpu, table.get(), key.points(), {}, 1, LUX_BLS_POSSESSION_CHECKED, index,
+                            nullptr);
+  };
+  const std::jthread adder([&](const std::stop_token& stop) {
+    while (!stop.stop_requested()) EXPECT_EQ(add(nullptr), LUX_OK);
+  });
+  for (int i = 0; i < 100; ++i) {
+    const pid_t child = fork();
+    if (child == 0) {
+      alarm(60);
+      size_t index = 0;
+      const bool right = add(&index) == LUX_OK &&
+                         aggregate_keys(table, {{0, static_cast<uint32_t>(index)}}).points[0] == key_of(9);
+      _exit(right ? 0 : 1);
+    }
+    int status = -1;
+    ASSERT_EQ(waitpid(child, &status, 0), child);
+    ASSERT_EQ(status, 0);
+  }
+}
+
 }  // namespace
 }  // namespace lux::test::bls

@@ -47,7 +47,7 @@ LUX_API LuxError lux_eth_verify_kzg_proof(LuxGPU* gpu, const LuxEthSetup* setup,
                                           LuxBuffer zs, LuxBuffer ys, LuxBuffer proofs, size_t count,
                                           LuxBuffer verdicts, LuxStream* stream);
 
-/** @param verdict Out: one, for all the items together, which is several times faster. It is 1 for none. */
+/** @param verdict Out: one, for all the items together. It is 1 for none. */
 LUX_API LuxError lux_eth_verify_kzg_proof_batch(LuxGPU* gpu, const LuxEthSetup* setup, LuxBuffer commitments,
                                                 LuxBuffer zs, LuxBuffer ys, LuxBuffer proofs, size_t count,
                                                 LuxBuffer verdict, LuxStream* stream);

@@ -2,6 +2,9 @@
 #pragma once
 
 #include <cstring>
+#include <numeric>
+#include <span>
+#include <vector>
 
 #include "backends/bls_task.hpp"
 #include "backends/cpu/wide_field.hpp"
@@ -21,8 +24,14 @@ class Results {
  public:
   // Weighs or sums.
   static void write(const LuxBlsTask& task, size_t begin, size_t end) {
-    for (size_t first = begin; first < end; first += kWidth) {
-      Results vector(task, first, std::min(kWidth, end - first));
+    // A vector takes as long as its longest run, so runs of like length share one.
+    std::vector<uint32_t> items(end - begin);
+    std::iota(items.begin(), items.end(), begin);
+    if (task.step == LUX_BLS_STEP_SUM) {
+      std::ranges::stable_sort(items, {}, [&](uint32_t i) { return task.offsets[i + 1] - task.offsets[i]; });
+    }
+    for (size_t first = 0; first < items.size(); first += kWidth) {
+      Results vector(task, std::span(items).subspan(first, std::min(kWidth, items.size() - first)));
       vector.store(task.step == LUX_BLS_STEP_WEIGH ? vector.weighted() : vector.sums());
     }
   }
@@ -31,10 +40,11 @@ class Results {
   using Addresses = std::array<const uint8_t*, kWidth>;
   static constexpr std::array<uint8_t, kTermBytes<Curve>> kInfinity{};
 
-  Results(const LuxBlsTask& task, size_t first, size_t count) : task_(task), first_(first), count_(count) {}
+  Results(const LuxBlsTask& task, std::span<const uint32_t> items) : task_(task), items_(items) {}
 
   // Spare lanes repeat the last.
-  size_t item(size_t lane) const { return first_ + std::min(lane, count_ - 1); }
+  size_t item(size_t lane) const { return items_[std::min(lane, items_.size() - 1)]; }
+  uint8_t* result(size_t lane) const { return static_cast<uint8_t*>(task_.out) + item(lane) * kResultSize; }
 
   // Infinity stands in for a bad term.
   const uint8_t* term(size_t lane, size_t index) {
@@ -85,22 +95,21 @@ class Results {
     __builtin_prefetch(point + kTermBytes<Curve> - 1);
   }
 
-  [[gnu::noinline]] void store(uint8_t* first, const F& values) const {
-    store_words(first, to_words(values), count_, kResultSize);
+  [[gnu::noinline]] void store(size_t offset, const F& values) const {
+    store_each([&](size_t lane) { return result(lane) + offset; }, to_words(values));
   }
 
   void store(const math::Jacobian<F>& points) const {
-    uint8_t* out = static_cast<uint8_t*>(task_.out) + first_ * kResultSize;
-    store(out, points.x);
-    store(out + kCoordinateBytes, points.y);
-    store(out + 2 * kCoordinateBytes, points.z);
-    for (size_t lane = 0; lane < count_; ++lane) {
-      if (bad_[lane]) std::memset(out + lane * kResultSize, 0xFF, kResultSize);
+    store(0, points.x);
+    store(kCoordinateBytes, points.y);
+    store(2 * kCoordinateBytes, points.z);
+    for (size_t lane = 0; lane < items_.size(); ++lane) {
+      if (bad_[lane]) std::memset(result(lane), 0xFF, kResultSize);
     }
   }
 
   const LuxBlsTask& task_;
-  size_t first_, count_;
+  std::span<const uint32_t> items_;
   std::array<bool, kWidth> bad_{};
 };
 
