@@ -15,9 +15,9 @@ constexpr bool kNarrowHasLanes = kWidth >= 6;
 constexpr size_t kLongestLoop = 32;
 
 // The seconds of a product of BLS12-381's coordinates, in a vector and alone, with its share of the
-// additions.
-constexpr double kAlone = 40e-9, kVector = kWidth == 8 ? 65e-9 : kWidth == 4 ? 95e-9 : kAlone;
-constexpr double kNarrowSextic = kNarrowHasLanes ? kVector * 1.2 / 6 : kAlone;
+// additions, on the host of docs/performance.md.
+constexpr double kAlone = 55e-9, kVector = kWidth == 8 ? 85e-9 : kWidth == 4 ? 150e-9 : kAlone;
+constexpr double kNarrowSextic = kNarrowHasLanes ? kVector * 1.45 / 6 : kAlone;
 
 // The expected seconds of each kind of job, on one thread.
 class Times {
