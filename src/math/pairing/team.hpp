@@ -86,7 +86,7 @@ struct SideBySide {
   struct Place {
     template <class T>
     LUX_INLINE T& own(T& x) const {
-      return x;
+      return x;  // NOLINT(bugprone-return-const-ref-from-parameter): no temporary binds to it
     }
     template <class T>
     LUX_INLINE T from(const T& x, uint32_t sources) const {
