@@ -1,3 +1,4 @@
+#include "backends/cpu/bls/key_sums.hpp"
 #include "backends/cpu/bls/results.hpp"
 #include "backends/entry.hpp"
 
@@ -24,6 +25,10 @@ void run(LuxQueue*, const LuxBlsTask* task) {
   with_bls_curve(task->group, [&]<class Curve>(Curve) {
     parallel_ranges(task->count, grain, [&](size_t begin, size_t end) {
       if (task->step == LUX_BLS_STEP_GATHER) return copy_terms<Curve>(*task, begin, end);
+      if (task->step == LUX_BLS_STEP_SUM && Curve::kDegree == 1 &&
+          task->offsets[end] - task->offsets[begin] >= end - begin + kFewestAffineAdditions) {
+        return KeySums::write(*task, begin, end);
+      }
       const size_t rest = (end - begin) % kWidth, middle = rest < kFewestForLanes ? end - rest : end;
       Results<Curve, WideField<typename Curve::Base>>::write(*task, begin, middle);
       Results<Curve, math::MontgomeryField<typename Curve::Base, uint64_t>>::write(*task, middle, end);
