@@ -1,0 +1,102 @@
+// The tensor memory accelerator of sm_90 and later, which copies boxes of a matrix between global and shared
+// memory, and the barriers that its loads complete on. Device code for older GPUs must not call any of it.
+#pragma once
+
+#include <cuda.h>
+#include <cudaTypedefs.h>
+
+#include <cuda/ptx>
+
+#include "common/cuda_check.cuh"
+#include "common/types.cuh"
+
+namespace hpc::detail {
+
+// Of a matrix's address, and of the bytes in a row of it or of a box.
+inline constexpr int kTmaAlignment = 16;
+
+template <class T>
+bool suits_tma(const T* data, int64_t pitch) {
+  return (reinterpret_cast<uintptr_t>(data) | pitch * sizeof(T)) % kTmaAlignment == 0;
+}
+
+struct Extent {
+  int64_t rows, columns;
+};
+
+// Describes a matrix whose rows are `pitch` elements apart; a kernel takes the result as a __grid_constant__.
+// A box has at most 256 rows and columns. Outside the matrix, loads give zeros and stores do nothing.
+template <class T>
+CUtensorMap tensor_map(const T* data, Extent matrix, int64_t pitch, Extent box,
+                       CUtensorMapSwizzle swizzle = CU_TENSOR_MAP_SWIZZLE_NONE) {
+  static_assert(sizeof(T) <= 4);
+  static const auto encode = [] {
+    void* function = nullptr;
+    CUDA_CHECK(
+        cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", &function, 12000, cudaEnableDefault));
+    return reinterpret_cast<PFN_cuTensorMapEncodeTiled_v12000>(function);
+  }();
+  const auto type = sizeof(T) == 1   ? CU_TENSOR_MAP_DATA_TYPE_UINT8
+                    : sizeof(T) == 2 ? CU_TENSOR_MAP_DATA_TYPE_UINT16
+                                     : CU_TENSOR_MAP_DATA_TYPE_UINT32;
+  const cuuint64_t sizes[] = {cuuint64_t(matrix.columns), cuuint64_t(matrix.rows)}, bytes = pitch * sizeof(T);
+  const cuuint32_t box_sizes[] = {cuuint32_t(box.columns), cuuint32_t(box.rows)}, steps[] = {1, 1};
+  CUtensorMap map;
+  const CUresult status = encode(&map, type, 2, const_cast<T*>(data), sizes, &bytes, box_sizes, steps,
+                                 CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle, CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
+                                 CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+  if (status != CUDA_SUCCESS)
+    throw std::runtime_error("cuTensorMapEncodeTiled failed with error " + std::to_string(status));
+  return map;
+}
+
+// A barrier in shared memory. A phase ends once all its arrivals and all its expected bytes have come.
+class Mbarrier {
+ public:
+  // One thread calls it, before a barrier of the block or cluster.
+  __device__ void init(uint32_t arrivals) {
+    cuda::ptx::mbarrier_init(&state_, arrivals);
+    cuda::ptx::fence_mbarrier_init(cuda::ptx::sem_release, cuda::ptx::scope_cluster);
+  }
+
+  __device__ void arrive() { cuda::ptx::mbarrier_arrive(&state_); }
+
+  __device__ void arrive_expecting(uint32_t bytes) {
+    using namespace cuda::ptx;
+    mbarrier_arrive_expect_tx(sem_release, scope_cta, space_shared, &state_, bytes);
+  }
+
+  // Waits for the end of the latest phase with this parity. Phases count from 0, and 1 passes on a new
+  // barrier.
+  __device__ void wait(uint32_t parity) {
+    while (!cuda::ptx::mbarrier_try_wait_parity(&state_, parity)) {
+    }
+  }
+
+  __device__ uint64_t* address() { return &state_; }
+
+ private:
+  uint64_t state_;
+};
+
+// One thread starts the copy of the box whose corner is at (row, column). `box` is 128-byte aligned, or 1024
+// if swizzled. The barrier counts the whole box's bytes, also those outside the matrix.
+__device__ inline void tma_load(void* box, const CUtensorMap& map, int row, int column, Mbarrier& barrier) {
+  using namespace cuda::ptx;
+  cp_async_bulk_tensor(space_cluster, space_global, box, &map, {column, row}, barrier.address());
+}
+
+// Threads that wrote `box` call cuda::ptx::fence_proxy_async() and synchronise first.
+__device__ inline void tma_store(const CUtensorMap& map, int row, int column, const void* box) {
+  using namespace cuda::ptx;
+  cp_async_bulk_tensor(space_global, space_shared, &map, {column, row}, box);
+  cp_async_bulk_commit_group();
+}
+
+// Waits until all but the calling thread's latest `Pending` stores have read their boxes.
+template <int Pending>
+__device__ void tma_wait_for_stores() {
+  cuda::ptx::cp_async_bulk_wait_group_read(cuda::ptx::n32_t<Pending>{});
+}
+
+}  // namespace hpc::detail
