@@ -19,6 +19,16 @@ install(EXPORT luxgpu NAMESPACE lux:: FILE luxgpuTargets.cmake DESTINATION ${pac
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/luxgpuConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/luxgpuConfig.cmake ${PROJECT_BINARY_DIR}/luxgpuConfigVersion.cmake DESTINATION ${package_dir})
 
+# A package of its own, so that only the kernels' users need the CUDA toolkit.
+if(TARGET hpc_kernels)
+  set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/hpc)
+  install(TARGETS hpc_kernels EXPORT hpc)
+  install(DIRECTORY include/hpc TYPE INCLUDE)
+  install(EXPORT hpc NAMESPACE hpc:: FILE hpcTargets.cmake DESTINATION ${package_dir})
+  install(FILES cmake/hpcConfig.cmake DESTINATION ${package_dir})
+  install(FILES ${PROJECT_BINARY_DIR}/luxgpuConfigVersion.cmake RENAME hpcConfigVersion.cmake DESTINATION ${package_dir})
+endif()
+
 # The paths are relative to the .pc file, so an installation can be moved.
 file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 foreach(name luxgpu lux-gpu)

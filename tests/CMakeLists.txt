@@ -50,6 +50,16 @@ if(lux_cuda)
   endif()
 endif()
 
+# The hpc:: modules, against float64 references.
+if(TARGET hpc::kernels)
+  file(GLOB sources CONFIGURE_DEPENDS kernels/*.cu kernels/*.cpp)
+  add_executable(test_kernels ${sources})
+  target_link_libraries(test_kernels PRIVATE lux_test_support hpc::kernels)
+  target_compile_options(test_kernels PRIVATE $<IF:$<COMPILE_LANGUAGE:CXX>,-O1,-Xcompiler=-O1>)
+  add_test(NAME kernels COMMAND test_kernels)
+  set_tests_properties(kernels PROPERTIES SKIP_RETURN_CODE 77)
+endif()
+
 # Runs the unittest module `script` with c-kzg and py_ecc at hand, and the build's directory in LUX_BUILD.
 function(lux_python_test name script)
   lux_environment(oracles)

@@ -22,7 +22,8 @@ class DeviceArray {
     memory_.reset(memory);
     CUDA_CHECK(cudaMemset(memory, kMark, total_));
   }
-  DeviceArray(const std::vector<T>& values, size_t offset = 0) : DeviceArray(values.size(), offset) {
+  DeviceArray(const std::vector<T>& values, size_t offset = 0, size_t guard = 0)
+      : DeviceArray(values.size(), offset, guard) {
     CUDA_CHECK(cudaMemcpy(data(), values.data(), size_, cudaMemcpyHostToDevice));
   }
 
@@ -41,6 +42,12 @@ class DeviceArray {
     const auto first = all.begin() + before_, last = first + size_;
     EXPECT_EQ(std::count(all.begin(), first, kMark) + std::count(last, all.end(), kMark), total_ - size_);
     return {first, last};
+  }
+
+  std::vector<T> values() const {
+    std::vector<T> result(size_ / sizeof(T));
+    std::ranges::copy(bytes(), reinterpret_cast<uint8_t*>(result.data()));
+    return result;
   }
 
  private:

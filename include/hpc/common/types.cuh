@@ -11,6 +11,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <type_traits>
 
 namespace hpc {
 
@@ -21,6 +22,8 @@ template <class T>
 concept Float16 = OneOf<T, __half, __nv_bfloat16>;
 template <class T>
 concept Float = std::same_as<T, float> || Float16<T>;
+template <class T>
+concept CudaNumeric = std::is_arithmetic_v<T> || Float16<T>;
 template <class T>
 concept Number = Float<T> || OneOf<T, int32_t, int64_t, uint32_t, uint64_t>;
 template <class T>
