@@ -122,11 +122,11 @@ TEST(KernelArguments, AreChecked) {
 
 // Each length is the last of one way to hold a row, or the first of the next.
 TEST_F(Kernels, NormalizeRowsOnBothSidesOfEachLimit) {
-  for (const int64_t length : {256, 257, 1024, 1025, 32767, 32768, 32769}) {
+  for (const int64_t length : {256, 257, 1024, 1025, 8192, 8193, 32768, 32769, 262144, 262145}) {
     const std::vector<float> values = sample<float>(3 * length, 1);
     const DeviceArray<float> in(values), probabilities(values.size()), normal(values.size());
     softmax(in.data(), probabilities.data(), {3, length, 1});
-    layer_norm<float>(in.data(), nullptr, nullptr, normal.data(), 3, length, 0);
+    normalize<float>({.centered = true}, in.data(), normal.data(), 3, length);
     double sum = 0, squares = 0, powers = 0;
     for (const double x : std::span(values).last(length)) sum += x, squares += x * x, powers += std::exp(x);
     const double mean = sum / length, deviation = std::sqrt(squares / length - mean * mean);

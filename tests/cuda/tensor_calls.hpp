@@ -12,6 +12,7 @@
 #include "elementwise/unary.cuh"
 #include "gemm/matmul.cuh"
 #include "reduction/layernorm.cuh"
+#include "reduction/norm.cuh"
 #include "reduction/reduce.cuh"
 #include "reduction/rmsnorm.cuh"
 #include "reduction/softmax.cuh"
@@ -64,8 +65,14 @@ std::vector<Call<T>> calls() {
   using Word =
       std::conditional_t<sizeof(T) == 2, uint16_t, std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>;
   std::vector<Call<T>> all;
-  for (const Axis axis :
-       {Axis{5, 3, 1}, {37, 64, 1}, {5, 781, 1}, {2, 4096, 1}, {2, 40001, 1}, {2, 5, 9}, {3, 131, 40}}) {
+  for (const Axis axis : {Axis{5, 3, 1},
+                          {37, 64, 1},
+                          {5, 781, 1},
+                          {2, 4096, 1},
+                          {2, 40001, 1},
+                          {1, 262152, 1},
+                          {2, 5, 9},
+                          {3, 131, 40}}) {
     const auto [outer, length, inner] = axis;
     const int64_t n = outer * length * inner;
     const std::string shape = " of " + testing::PrintToString(std::vector{outer, length, inner});

@@ -18,6 +18,12 @@ class OnGpu : public testing::Test {
   void SetUp() override;
 };
 
+inline bool has_free_gib(size_t gib) {
+  size_t available = 0, total = 0;
+  CUDA_CHECK(cudaMemGetInfo(&available, &total));
+  return available >= gib << 30;
+}
+
 using Floats = testing::Types<float, __half, __nv_bfloat16>;
 
 // Uniform in [low, high], rounded to T.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstring>
+#include <initializer_list>
 #include <type_traits>
 
 #include "common/types.cuh"
@@ -21,6 +22,14 @@ __device__ Wide<T> widen(T value) {
 // The elements in the widest access.
 template <class T>
 inline constexpr int kPack = 16 / sizeof(T);
+
+// Whether rows of `length` elements in each of the arrays consist of whole, aligned packs.
+template <class T>
+bool packs_align(int64_t length, std::initializer_list<const void*> arrays) {
+  uintptr_t bits = length * sizeof(T);
+  for (const void* array : arrays) bits |= reinterpret_cast<uintptr_t>(array);
+  return bits % sizeof(uint4) == 0;
+}
 
 template <int Bytes>
 using Bits = std::conditional_t<
@@ -42,9 +51,7 @@ class Pack {
     if (vectors) {
 #pragma unroll
       for (int p = 0; p < Packs; ++p) {
-        if (count(p) <= 0) continue;
-        const Vector vector = *reinterpret_cast<const Vector*>(address(p));
-        memcpy(packs[p].words_, &vector, sizeof(Vector));
+        if (count(p) > 0) packs[p] = load_aligned(address(p));
       }
     } else {
 #pragma unroll
@@ -57,6 +64,13 @@ class Pack {
     Pack one[1];
     load(one, [&](int) { return data; }, [&](int) { return count; });
     return one[0];
+  }
+
+  __device__ static Pack load_aligned(const T* data) {
+    const Vector vector = *reinterpret_cast<const Vector*>(data);
+    Pack pack;
+    memcpy(pack.words_, &vector, sizeof(Vector));
+    return pack;
   }
 
   // The elements element(0) to element(N - 1). Floats are rounded to a 16-bit T two at a time.
@@ -73,11 +87,21 @@ class Pack {
     return pack;
   }
 
+  __device__ void store_aligned(T* data) const {
+    Vector vector;
+    memcpy(&vector, words_, sizeof(Vector));
+    *reinterpret_cast<Vector*>(data) = vector;
+  }
+
+  // Makes the compiler widen the elements again when they are next used, and not hold them widened.
+  __device__ void keep_packed() {
+#pragma unroll
+    for (uint32_t& word : words_) asm volatile("" : "+r"(word));
+  }
+
   __device__ void store(T* data, int count) const {
     if (whole(data, count)) {
-      Vector vector;
-      memcpy(&vector, words_, sizeof(Vector));
-      *reinterpret_cast<Vector*>(data) = vector;
+      store_aligned(data);
     } else if (kSize == 2 && count >= N) {
       store_in_words(reinterpret_cast<uint16_t*>(data));
     } else if (count > 0) {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "kernels/common/enqueue.cuh"
 #include "kernels/common/index.cuh"
 #include "kernels/common/launch.cuh"
 #include "kernels/common/pack.cuh"
@@ -15,18 +16,52 @@ namespace {
 using namespace detail;
 
 constexpr int kTile = 64;
+constexpr int kTall = 2 * kTile;
 constexpr int kThin = 8;  // A side up to this long would leave a tile almost empty.
 
+// It spreads a column of a tile over the banks.
 template <class T>
-__global__ __launch_bounds__(kBlock) void tiled_kernel(const T* input, T* output, Divisor tiles_across,
+constexpr int kPadding = sizeof(T) < 4 ? 4 / sizeof(T) : 1;
+
+// For two long axes. Single elements coalesce at any alignment, and a thread has 32 of them in flight. Here
+// and below, neighbouring blocks write neighbouring memory, which matters more than where they read.
+template <class T>
+__global__ __launch_bounds__(kBlock) void matrix_kernel(const T* input, T* output, int64_t rows, int64_t cols,
+                                                        Divisor tiles_down) {
+  constexpr int kLines = kBlock / kWarp, kEach = kTall * kTile / kBlock;
+  __shared__ T tile[kTall][kTile + kPadding<T>];
+  const auto [across, down] = tiles_down.divide(blockIdx.x);
+  const int64_t top = down * kTall, left = across * kTile;
+  const int x = threadIdx.x, y = threadIdx.y;
+  const int height = at_most(rows - top, kTall), width = at_most(cols - left, kTile);
+  input += (top + y) * cols + left + x;
+  output += (left + y) * rows + top + x;
+  T held[kEach];
+  await_stream();
+#pragma unroll
+  for (int i = 0; i < kEach; ++i) {
+    const int row = i * kWarp / kTile * kLines, column = i * kWarp % kTile;
+    held[i] = row + y < height && column + x < width ? input[row * cols + column] : T{};
+  }
+#pragma unroll
+  for (int i = 0; i < kEach; ++i) tile[i * kWarp / kTile * kLines + y][i * kWarp % kTile + x] = held[i];
+  __syncthreads();
+#pragma unroll
+  for (int i = 0; i < kEach; ++i) {
+    const int column = i * kWarp / kTall * kLines, row = i * kWarp % kTall;
+    if (row + x < height && column + y < width) output[column * rows + row] = tile[row + x][column + y];
+  }
+}
+
+template <class T>
+__global__ __launch_bounds__(kBlock) void tiled_kernel(const T* input, T* output, Divisor tiles_down,
                                                        const __grid_constant__ Locator rows,
                                                        const __grid_constant__ Locator columns) {
   constexpr int N = kPack<T>, kLanes = kTile / N, kLinesAtOnce = kBlock / kLanes,
                 kSteps = kTile / kLinesAtOnce;
-  constexpr int kPadding = sizeof(T) < 4 ? 4 / sizeof(T) : 1;  // spreads a column over the banks
-  __shared__ T tile[kTile][kTile + kPadding];
+  __shared__ T tile[kTile][kTile + kPadding<T>];
 
-  const auto [down, across] = tiles_across.divide(blockIdx.x);
+  const auto [across, down] = tiles_down.divide(blockIdx.x);
   const int64_t top = down * kTile, left = across * kTile;
   const int height = at_most(rows.count() - top, kTile), width = at_most(columns.count() - left, kTile);
   const int line = threadIdx.x / kLanes, along = threadIdx.x % kLanes * N;
@@ -75,6 +110,15 @@ void reverse_axes(const T* input, T* output, const Shape& shape, cudaStream_t st
   const int64_t count = check.sizes("shape", shape);
   check.require(shape.ndim >= 2, "shape", "must have at least two dimensions");
 
+  if constexpr (sizeof(T) <= 4) {  // A tile of longer elements would not fit.
+    if (const int64_t rows = shape.dims[0], cols = count / rows;
+        shape.ndim == 2 && rows >= kTall && cols >= kTile) {
+      const int64_t down = divide_up(rows, kTall);
+      const Grid grid{grid_for(down * divide_up(cols, kTile), 1), {kWarp, kBlock / kWarp}};
+      return enqueue(matrix_kernel<T>, grid, stream, input, output, rows, cols, Divisor(down));
+    }
+  }
+
   // The product of the axes before d: axis d's stride in the output.
   int64_t before[kMaxDims + 1] = {1};
   for (int d = 0; d < shape.ndim; ++d) before[d + 1] = before[d] * shape.dims[d];
@@ -93,8 +137,8 @@ void reverse_axes(const T* input, T* output, const Shape& shape, cudaStream_t st
     if (rows.count() < columns.count()) std::swap(rows, columns);
     thin_kernel<<<grid_for(rows.count(), kBlock), kBlock, 0, stream>>>(input, output, rows, columns);
   } else {
-    const int64_t across = divide_up(columns.count(), kTile), tiles = across * divide_up(rows.count(), kTile);
-    tiled_kernel<<<grid_for(tiles, 1), kBlock, 0, stream>>>(input, output, Divisor(across), rows, columns);
+    const int64_t down = divide_up(rows.count(), kTile), tiles = down * divide_up(columns.count(), kTile);
+    tiled_kernel<<<grid_for(tiles, 1), kBlock, 0, stream>>>(input, output, Divisor(down), rows, columns);
   }
   CUDA_CHECK_LAST();
 }

@@ -1,4 +1,5 @@
 #include "elementwise/unary.cuh"
+#include "kernels/elementwise/activation.cuh"
 #include "kernels/elementwise/map.cuh"
 #include "math/tensor/scalar.hpp"
 
@@ -7,18 +8,6 @@ namespace {
 
 using namespace detail;
 namespace math = lux::math;
-
-// x / (1 + e^-t). A 16-bit result cannot show the two last bits that the quick division loses.
-template <class T>
-__device__ float times_sigmoid(float x, float t) {
-  const float divisor = 1 + expf(-t);
-  return Float16<T> ? __fdividef(x, divisor) : x / divisor;
-}
-
-template <class T>
-__device__ float gelu(float x) {
-  return times_sigmoid<T>(x, 2 * math::kGeluScale * x * (1 + math::kGeluCubic * x * x));
-}
 
 // The operation is chosen once a pack, so one kernel serves a type.
 struct Apply {

@@ -54,8 +54,9 @@ __device__ typename Monoid::Value merge_pairwise(const Generator& value) {
 // Merges across each run of `lanes` lanes, a power of two.
 template <class Monoid, class Value>
 __device__ Value merge_lanes(Value value, unsigned lanes) {
-#pragma unroll 1
-  for (unsigned distance = 1; distance < lanes; distance *= 2) {
+#pragma unroll
+  for (unsigned distance = 1; distance < kWarp; distance *= 2) {
+    if (distance >= lanes) break;
     uint32_t words[sizeof(Value) / 4];
     memcpy(words, &value, sizeof(Value));
 #pragma unroll
@@ -67,16 +68,22 @@ __device__ Value merge_lanes(Value value, unsigned lanes) {
   return value;
 }
 
+// Gives every lane the merge of `count` values, at most one for each lane.
+template <class Monoid, class Value>
+__device__ Value merge_stored(const Value* values, unsigned count) {
+  const unsigned lanes = 1U << (32 - __clz(count - 1)), mine = threadIdx.x & (lanes - 1);
+  return merge_lanes<Monoid>(mine < count ? values[mine] : Monoid::identity(), lanes);
+}
+
 // Gives every thread its group's result. The whole block must call it, once for each Monoid.
 template <class Monoid, class Value>
 __device__ Value merge_group(Value value) {
-  value = merge_lanes<Monoid>(value, min(blockDim.x, kWarp));
-  if (blockDim.x <= kWarp) return value;
+  if (blockDim.x <= kWarp) return merge_lanes<Monoid>(value, blockDim.x);
   __shared__ Value of_warp[kWarp];
-  const unsigned lane = threadIdx.x % kWarp;
-  if (lane == 0) of_warp[threadIdx.x / kWarp] = value;
+  value = merge_lanes<Monoid>(value, kWarp);
+  if (threadIdx.x % kWarp == 0) of_warp[threadIdx.x / kWarp] = value;
   __syncthreads();
-  return merge_lanes<Monoid>(lane < blockDim.x / kWarp ? of_warp[lane] : Monoid::identity(), kWarp);
+  return merge_stored<Monoid>(of_warp, blockDim.x / kWarp);
 }
 
 }  // namespace hpc::detail

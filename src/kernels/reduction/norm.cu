@@ -1,6 +1,9 @@
 // Layer and RMS norm. The variance is the corrected two-pass one: the deviations from a first mean are summed
 // along with their squares, and so reveal that mean's rounding error. A row that fits in registers is read
 // once.
+#include "reduction/norm.cuh"
+
+#include "elementwise/binary.cuh"
 #include "kernels/reduction/fold.cuh"
 #include "kernels/reduction/resident.cuh"
 #include "reduction/layernorm.cuh"
@@ -15,7 +18,7 @@ using namespace detail;
 struct alignas(8) Moments {
   float sum, squares;
 
-  __device__ static Moments of(float deviation) { return {deviation, deviation * deviation}; }
+  __device__ static Moments of(float deviation) { return {deviation, __fmul_rn(deviation, deviation)}; }
   __device__ Moments operator+(Moments other) const { return {sum + other.sum, squares + other.squares}; }
 };
 
@@ -28,60 +31,104 @@ struct Deviation {
   }
 };
 
-template <class T>
-struct Norm {
-  bool centered;
-  const T *gamma, *beta;
-  float eps;
-};
-
-// `means` and `moments` are null if each row is one segment.
-template <class T, int Values>
-__global__ __launch_bounds__(kWidestGroup) void norm_kernel(const T* input, T* output,
-                                                            ResidentRows<T, Values> tiling, Norm<T> norm,
-                                                            float length, const float* means,
-                                                            const Moments* moments) {
-  constexpr int N = kPack<T>;
-  const auto part = tiling.mine();
-  float x[Values];
-  load_values(part, input, x);
-  if (norm.centered) {
-    const float mean =
-        means != nullptr
-            ? means[part.row]
-            : merge_group<Sum<float>>(merge_pairwise<Sum<float>, Values>([&](int v) { return x[v]; })) /
-                  length;
+// Writes (x - mean - error) / sqrt(variance + eps) * gamma + beta, or without Centered just the scaled x.
+template <bool Centered, class Part, class T, int Packs>
+__device__ void store_normalized(const Part& part, Pack<T> (&packs)[Packs], T* output, const Norm<T>& norm,
+                                 float mean, float error, float variance) {
+  const float scale = rsqrtf(lux::math::relu(variance) + norm.eps);
 #pragma unroll
-    for (int v = 0; v < Values; ++v) x[v] -= part.has(v) ? mean : 0;
-  }
-  const Moments total = moments != nullptr ? moments[part.row]
-                                           : merge_group<Sum<Moments>>(merge_pairwise<Sum<Moments>, Values>(
-                                                 [&](int v) { return Moments::of(x[v]); }));
-  const float error = norm.centered ? total.sum / length : 0;
-  const float scale = rsqrtf(lux::math::relu(total.squares / length - error * error) + norm.eps);
-#pragma unroll
-  for (int p = 0; p < Values / N; ++p) {
-    const auto load_or = [&](const T* row, float absent) {
-      return row != nullptr ? Pack<T>::load(row + part.column + part.start(p), part.count(p))
-                            : Pack<T>::of([&](int) { return absent; });
+  for (int p = 0; p < Packs; ++p) {
+    const auto load_or = [&](const T* vector, float absent) {
+      return vector != nullptr ? part.load_shared(vector, p) : Pack<T>::of([&](int) { return absent; });
     };
-    const Pack<T> gamma = load_or(norm.gamma, 1), beta = load_or(norm.beta, 0);
-    Pack<T>::of([&](int i) {
-      return (x[p * N + i] - error) * scale * widen(gamma[i]) + widen(beta[i]);
-    }).store(output + part.offset + part.start(p), part.count(p));
+    const Pack<T> gamma = load_or(norm.gamma, 1), beta = load_or(Centered ? norm.beta : nullptr, 0);
+    packs[p].keep_packed();
+    part.store(output, p, Pack<T>::of([&](int i) {
+                 const float x = widen(packs[p][i]);
+                 if (!Centered) return x * scale * widen(gamma[i]);
+                 return fmaf((x - mean - error) * scale, widen(gamma[i]), widen(beta[i]));
+               }));
   }
 }
 
-template <class T>
-void run(Norm<T> norm, const T* input, T* output, Axis axis, cudaStream_t stream,
-         const Allocator& allocator) {
-  const Arguments check(norm.centered ? "layer_norm" : "rms_norm");
+template <class T, int Packs>
+__device__ float sum_squares(const Pack<T> (&packs)[Packs]) {
+  return merge_row<Sum<float>>(merge_pairwise<Sum<float>, Packs>([&](int p) {
+    float sum = 0;
+#pragma unroll
+    for (int i = 0; i < kPack<T>; ++i) sum = fmaf(widen(packs[p][i]), widen(packs[p][i]), sum);
+    return sum;
+  }));
+}
+
+// 16-bit elements stay packed, which makes room for more blocks.
+template <class T, class Rows>
+constexpr int kRegisters = Float16<T> && Rows::kAligned ? 40 : kRowRegisters;
+
+// `means` and `moments` are null if the rows are whole.
+template <bool Centered, class T, class Rows>
+__global__ __maxnreg__((kRegisters<T, Rows>)) void norm_kernel(const T* input, T* output, Rows tiling,
+                                                               Norm<T> norm, float length, const float* means,
+                                                               const Moments* moments) {
+  const auto part = tiling.begin(input);
+  Pack<T> packs[Rows::kPacks];
+  part.load(input, packs);
+  if constexpr (Centered) {
+    const auto x = [&](int v) { return widen(packs[v / Rows::N][v % Rows::N]); };
+    const float mean = means != nullptr
+                           ? means[part.row]
+                           : merge_row<Sum<float>>(merge_pairwise<Sum<float>, Rows::kValues>(x)) / length;
+#pragma unroll
+    for (Pack<T>& pack : packs) pack.keep_packed();
+    const auto deviation = [&](int v) { return Moments::of(x(v) - (part.has(v) ? mean : 0)); };
+    const Moments total =
+        moments != nullptr ? moments[part.row]
+                           : merge_row<Sum<Moments>>(merge_pairwise<Sum<Moments>, Rows::kValues>(deviation));
+    const float error = total.sum / length;
+    store_normalized<true>(part, packs, output, norm, mean, error,
+                           fmaf(-error, error, total.squares / length));
+  } else {
+    const float squares = moments != nullptr ? moments[part.row].squares : sum_squares(packs);
+    store_normalized<false>(part, packs, output, norm, 0, 0, squares / length);
+  }
+}
+
+template <class T, class Rows>
+__global__ __maxnreg__(kRowRegisters) void add_norm_kernel(const T* input, const T* residual, T* sum,
+                                                           T* output, Rows tiling, Norm<T> norm,
+                                                           float length) {
+  const auto part = tiling.begin(input);
+  Pack<T> packs[Rows::kPacks], residuals[Rows::kPacks];
+  part.load(input, packs);
+  part.load(residual, residuals);
+#pragma unroll
+  for (int p = 0; p < Rows::kPacks; ++p) {
+    packs[p] = Pack<T>::of([&](int i) { return widen(packs[p][i]) + widen(residuals[p][i]); });
+    part.store(sum, p, packs[p]);
+  }
+  store_normalized<false>(part, packs, output, norm, 0, 0, sum_squares(packs) / length);
+}
+
+Axis checked_rows(const Arguments& check, const void* input, const void* output, int64_t batch,
+                  int64_t hidden_size, float eps) {
   check.pointer("input", input);
   check.pointer("output", output);
+  const Axis axis{batch, hidden_size, 1};
   check.sizes("batch by hidden_size", axis);
-  check.require(norm.eps >= 0, "eps", "must be at least 0");
-  with_resident_rows<T>(axis, [&](auto tiling) {
-    const int64_t long_rows = tiling.segments() > 1 ? axis.outer : 0;
+  check.require(eps >= 0, "eps", "must be at least 0");
+  return axis;
+}
+
+}  // namespace
+
+template <Float T>
+void normalize(const Norm<T>& norm, const T* input, T* output, int64_t batch, int64_t hidden_size,
+               cudaStream_t stream, const Allocator& allocator) {
+  const Arguments check(norm.centered ? "layer_norm" : "rms_norm");
+  const Axis axis = checked_rows(check, input, output, batch, hidden_size, norm.eps);
+  check.require(norm.centered || norm.beta == nullptr, "beta", "must be null");
+  with_resident_rows<T>(axis, {input, output, norm.gamma, norm.beta}, [&]<class Rows>(Rows tiling) {
+    const int64_t long_rows = tiling.whole() ? 0 : batch;
     const Workspace<float> means(norm.centered ? long_rows : 0, stream, allocator);
     const Workspace<Moments> moments(long_rows, stream, allocator);
     if (means.data() != nullptr) reduce(Reduction::Mean, input, means.data(), axis, stream, allocator);
@@ -89,30 +136,55 @@ void run(Norm<T> norm, const T* input, T* output, Axis axis, cudaStream_t stream
       fold<Sum<Moments>, true>(input, axis, Deviation{means.data()}, StoreAt<Moments>{moments.data()}, stream,
                                allocator);
     }
-    norm_kernel<<<tiling.grid(), tiling.block(), 0, stream>>>(
-        input, output, tiling, norm, static_cast<float>(axis.length), means.data(), moments.data());
+    enqueue(norm.centered ? norm_kernel<true, T, Rows> : norm_kernel<false, T, Rows>, tiling.shape(), stream,
+            input, output, tiling, norm, static_cast<float>(hidden_size), means.data(), moments.data());
   });
-  CUDA_CHECK_LAST();
 }
-
-}  // namespace
 
 template <Float T>
 void layer_norm(const T* input, const T* gamma, const T* beta, T* output, int64_t batch, int64_t hidden_size,
                 float eps, cudaStream_t stream, const Allocator& allocator) {
-  run(Norm<T>{true, gamma, beta, eps}, input, output, {batch, hidden_size, 1}, stream, allocator);
+  const Arguments check("layer_norm");
+  check.pointer("gamma", gamma);
+  check.pointer("beta", beta);
+  normalize<T>({true, gamma, beta, eps}, input, output, batch, hidden_size, stream, allocator);
 }
 
 template <Float T>
 void rms_norm(const T* input, const T* gamma, T* output, int64_t batch, int64_t hidden_size, float eps,
               cudaStream_t stream, const Allocator& allocator) {
-  run(Norm<T>{false, gamma, nullptr, eps}, input, output, {batch, hidden_size, 1}, stream, allocator);
+  Arguments("rms_norm").pointer("gamma", gamma);
+  normalize<T>({false, gamma, nullptr, eps}, input, output, batch, hidden_size, stream, allocator);
 }
 
-#define HPC_NORMS(T)                                                                                \
-  template void layer_norm(const T*, const T*, const T*, T*, int64_t, int64_t, float, cudaStream_t, \
-                           const Allocator&);                                                       \
-  template void rms_norm(const T*, const T*, T*, int64_t, int64_t, float, cudaStream_t, const Allocator&);
+template <Float T>
+void add_rms_norm(const T* input, const T* residual, const T* gamma, T* sum, T* output, int64_t batch,
+                  int64_t hidden_size, float eps, cudaStream_t stream, const Allocator& allocator) {
+  const Arguments check("add_rms_norm");
+  check.pointer("residual", residual);
+  check.pointer("sum", sum);
+  check.require(sum != output, "sum", "may not be output");
+  const Axis axis = checked_rows(check, input, output, batch, hidden_size, eps);
+  const Norm<T> norm{false, gamma, nullptr, eps};
+  with_resident_rows<T, 4 * kPack<T>>(
+      axis, {input, residual, gamma, sum, output}, [&]<class Rows>(Rows tiling) {
+        if (tiling.whole()) {
+          return enqueue(add_norm_kernel<T, Rows>, tiling.shape(), stream, input, residual, sum, output,
+                         tiling, norm, static_cast<float>(hidden_size));
+        }
+        const Broadcast flat{{1, {batch * hidden_size}}, {1}, {1}};
+        elementwise::binary(elementwise::Binary::Add, input, residual, sum, flat, stream);
+        normalize(norm, sum, output, batch, hidden_size, stream, allocator);
+      });
+}
+
+#define HPC_NORMS(T)                                                                                       \
+  template void normalize(const Norm<T>&, const T*, T*, int64_t, int64_t, cudaStream_t, const Allocator&); \
+  template void layer_norm(const T*, const T*, const T*, T*, int64_t, int64_t, float, cudaStream_t,        \
+                           const Allocator&);                                                              \
+  template void rms_norm(const T*, const T*, T*, int64_t, int64_t, float, cudaStream_t, const Allocator&); \
+  template void add_rms_norm(const T*, const T*, const T*, T*, T*, int64_t, int64_t, float, cudaStream_t,  \
+                             const Allocator&);
 HPC_EACH_FLOAT(HPC_NORMS)
 
 }  // namespace hpc::reduction

@@ -3,32 +3,13 @@
 #include "reduction/softmax.cuh"
 
 #include "kernels/reduction/fold.cuh"
+#include "kernels/reduction/online.cuh"
 #include "kernels/reduction/resident.cuh"
 
 namespace hpc::reduction {
 namespace {
 
 using namespace detail;
-
-constexpr float kInfinity = std::numeric_limits<float>::infinity();
-
-// The largest element, and the sum of e^(x - largest).
-struct alignas(8) Totals {
-  float largest, sum;
-};
-
-struct Online {
-  using Value = Totals;
-
-  __device__ static Totals identity() { return {-kInfinity, 0}; }
-  __device__ static Totals merge(Totals a, Totals b) {
-    const bool first = a.largest > b.largest;
-    const Totals high = first ? a : b, low = first ? b : a;
-    // Equal infinities must not make a NaN. __expf loses accuracy only where its result hardly counts.
-    const float weight = low.largest == high.largest ? 1 : __expf(low.largest - high.largest);
-    return {high.largest, high.sum + low.sum * weight};
-  }
-};
 
 struct Single {
   template <class T>
@@ -37,19 +18,9 @@ struct Single {
   }
 };
 
-// A row with +inf in it becomes NaN throughout, as it does in registers.
 struct StoreTotals {
   Totals* totals;
-  __device__ void operator()(int64_t index, Totals value) const {
-    totals[index] = {value.largest, value.largest == kInfinity ? nanf("") : value.sum};
-  }
-};
-
-// NaN is left to spread through the sum.
-struct Largest {
-  using Value = float;
-  __device__ static float identity() { return -kInfinity; }
-  __device__ static float merge(float a, float b) { return fmaxf(a, b); }
+  __device__ void operator()(int64_t index, Totals value) const { totals[index] = Online::finish(value); }
 };
 
 // An element becomes a term, and when the sum is known, the term a result.
@@ -57,40 +28,46 @@ template <class T, bool Logarithm>
 struct Form {
   __device__ static float power(float shifted) { return Float16<T> ? __expf(shifted) : expf(shifted); }
   __device__ static float term(float shifted) { return Logarithm ? shifted : power(shifted); }
-  __device__ static float normalizer(float sum) { return Logarithm ? logf(sum) : 1 / sum; }
+  // For terms of elements from which `shift` was subtracted.
+  __device__ static float normalizer(Totals row, float shift) {
+    return Logarithm ? __fadd_rn(logf(row.sum), row.largest - shift) : expf(shift - row.largest) / row.sum;
+  }
   __device__ static float result(float term, float normalizer) {
     return Logarithm ? term - normalizer : term * normalizer;
   }
 };
 
-// `known` is null if each row is one segment.
-template <bool Logarithm, class T, int Values>
-__global__ __launch_bounds__(kWidestGroup) void rows_kernel(const T* input, T* output,
-                                                            ResidentRows<T, Values> tiling,
-                                                            const Totals* known) {
+// A 16-bit kernel has fewer bytes in flight, and makes up for it with more blocks.
+template <class T, class Rows>
+constexpr int kRegisters = Float16<T> && Rows::kAligned ? 48 : kRowRegisters;
+
+// `known` is null if the rows are whole. A block shifts its elements by its own maximum, or by a finite value
+// if all are masked, and so needs the rest of its cluster only at the end.
+template <bool Logarithm, class T, class Rows>
+__global__ __maxnreg__((kRegisters<T, Rows>)) void rows_kernel(const T* input, T* output, Rows tiling,
+                                                               const Totals* known) {
   using F = Form<T, Logarithm>;
-  constexpr int N = kPack<T>;
-  const auto part = tiling.mine();
-  float x[Values];
+  constexpr int kValues = Rows::kValues;
+  const auto part = tiling.begin(input);
+  float x[kValues];
   load_values(part, input, x);
-  if (!part.has(Values - 1)) {
+  if (!part.has(kValues - 1)) {
 #pragma unroll
-    for (int v = 0; v < Values; ++v) x[v] = part.has(v) ? x[v] : -kInfinity;
+    for (int v = 0; v < kValues; ++v) x[v] = part.has(v) ? x[v] : -kInfinity;
   }
-  const float largest =
-      known != nullptr ? known[part.row].largest
-                       : merge_group<Largest>(merge_pairwise<Largest, Values>([&](int v) { return x[v]; }));
-  const float sum = merge_pairwise<Sum<float>, Values>([&](int v) {
-    x[v] = F::term(x[v] - largest);
+  const float shift =
+      fmaxf(merge_group<Largest>(merge_pairwise<Largest, kValues>([&](int v) { return x[v]; })),
+            std::numeric_limits<float>::lowest());
+  const float sum = merge_pairwise<Sum<float>, kValues>([&](int v) {
+    x[v] = F::term(x[v] - shift);
     return Logarithm ? F::power(x[v]) : x[v];
   });
-  const float normalizer =
-      F::normalizer(known != nullptr ? known[part.row].sum : merge_group<Sum<float>>(sum));
+  const Totals row =
+      known != nullptr ? known[part.row] : merge_cluster<Online>(Totals{shift, merge_group<Sum<float>>(sum)});
+  const float normalizer = F::normalizer(row, shift);
 #pragma unroll
-  for (int p = 0; p < Values / N; ++p) {
-    Pack<T>::of([&](int i) {
-      return F::result(x[p * N + i], normalizer);
-    }).store(output + part.offset + part.start(p), part.count(p));
+  for (int p = 0; p < Rows::kPacks; ++p) {
+    part.store(output, p, Pack<T>::of([&](int i) { return F::result(x[p * Rows::N + i], normalizer); }));
   }
 }
 
@@ -108,7 +85,7 @@ __global__ __launch_bounds__(kBlock) void columns_kernel(const T* input, T* outp
   for (int i = 0; i < N; ++i) {
     const Totals totals = known[part.outer * tiling.inner() + part.column + min(i, part.width - 1)];
     largest[i] = totals.largest;
-    normalizer[i] = F::normalizer(totals.sum);
+    normalizer[i] = F::normalizer(totals, totals.largest);
   }
 #pragma unroll
   for (int p = 0; p < kPacks; ++p) {
@@ -126,13 +103,12 @@ void run(const T* input, T* output, Axis axis, cudaStream_t stream, const Alloca
   check.pointer("output", output);
   check.sizes("axis", axis);
   if (axis.inner == 1) {
-    with_resident_rows<T>(axis, [&](auto tiling) {
-      const Workspace<Totals> totals(tiling.segments() > 1 ? axis.outer : 0, stream, allocator);
+    with_resident_rows<T>(axis, {input, output}, [&]<class Rows>(Rows tiling) {
+      const Workspace<Totals> totals(tiling.whole() ? 0 : axis.outer, stream, allocator);
       if (totals.data() != nullptr) {
         fold<Online, true>(input, axis, Single{}, StoreTotals{totals.data()}, stream, allocator);
       }
-      rows_kernel<Logarithm>
-          <<<tiling.grid(), tiling.block(), 0, stream>>>(input, output, tiling, totals.data());
+      enqueue(rows_kernel<Logarithm, T, Rows>, tiling.shape(), stream, input, output, tiling, totals.data());
     });
   } else {
     const ColumnTiling<T> tiling(axis);

@@ -1,5 +1,5 @@
 // Two ways to share [outer, length, inner] among threads so that accesses coalesce. Both cut the axis into
-// segments that fit the registers of a group of threads, and neither depends on the device.
+// segments that fit the registers of a group of threads, and neither depends on an address.
 #pragma once
 
 #include <algorithm>
@@ -18,8 +18,8 @@ inline unsigned power_of_two_threads(int64_t length, int each, int most) {
 
 // For inner == 1. A group is the threads of one threadIdx.y: part of a warp, or a whole block of up to
 // Widest. Each thread holds Values elements. Rows that are longer than that are cut into segments of kBlock
-// threads.
-template <class T, int Values, int Widest>
+// threads. Aligned promises what packs_align() checks, and only makes the accesses cheaper.
+template <class T, int Values, int Widest, bool Aligned = false>
 class RowTiling {
  public:
   static constexpr int N = kPack<T>, kPacks = Values / N;
@@ -33,10 +33,39 @@ class RowTiling {
 
     __device__ static int start(int pack) { return pack * N * static_cast<int>(blockDim.x); }
     __device__ int count(int pack) const { return left - start(pack); }
-    __device__ bool has(int value) const { return value % N < count(value / N); }
+    __device__ bool has(int value) const { return (Aligned ? 0 : value % N) < count(value / N); }
 
+    // In both loads, what the thread does not have is 0.
     __device__ void load(const T* array, Pack<T> (&packs)[kPacks]) const {
-      Pack<T>::load(packs, [&](int p) { return array + offset + start(p); }, [&](int p) { return count(p); });
+      if constexpr (Aligned) {
+#pragma unroll
+        for (int p = 0; p < kPacks; ++p) {
+          if (count(p) > 0) packs[p] = Pack<T>::load_aligned(array + offset + start(p));
+        }
+      } else {
+        Pack<T>::load(
+            packs, [&](int p) { return array + offset + start(p); }, [&](int p) { return count(p); });
+      }
+    }
+
+    // The same columns of a vector that all rows share.
+    __device__ Pack<T> load_shared(const T* vector, int pack) const {
+      const T* data = vector + column + start(pack);
+      if constexpr (Aligned) {
+        return count(pack) > 0 ? Pack<T>::load_aligned(data) : Pack<T>();
+      } else {
+        return Pack<T>::load(data, count(pack));
+      }
+    }
+
+    template <class To>
+    __device__ void store(To* array, int pack, const Pack<To, N>& values) const {
+      To* data = array + offset + start(pack);
+      if constexpr (Aligned) {
+        if (count(pack) > 0) values.store_aligned(data);
+      } else {
+        values.store(data, count(pack));
+      }
     }
   };
 
@@ -47,8 +76,7 @@ class RowTiling {
     } else if (length_ <= Widest * Values) {
       block_ = static_cast<unsigned>(divide_up(length_, kWarp * Values) * kWarp);
     } else {
-      block_ = kBlock;
-      segments_ = Divisor(divide_up(length_, kBlock * Values));
+      cut(divide_up(length_, kBlock * Values), kBlock);
     }
   }
 
@@ -63,6 +91,12 @@ class RowTiling {
     if (row >= rows_) return {};
     const int64_t column = nth * span + threadIdx.x * N;
     return {segment, row, column, row * length_ + column, at_most(length_ - column, span)};
+  }
+
+ protected:
+  void cut(int64_t segments, int64_t threads) {
+    segments_ = Divisor(segments);
+    block_ = static_cast<unsigned>(threads);
   }
 
  private:
