@@ -4,7 +4,8 @@ target_include_directories(lux_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(lux_test_support PUBLIC dev::gtest nlohmann_json::nlohmann_json luxgpu_core)
 
 list(JOIN lux_families " " families)
-add_compile_definitions(LUX_BUILT_FAMILIES="${families}" "$<$<IN_LIST:signature,${lux_families}>:LUX_HAS_SIGNATURE>")
+add_compile_definitions(LUX_BUILT_FAMILIES="${families}" "$<$<IN_LIST:signature,${lux_families}>:LUX_HAS_SIGNATURE>"
+                        "$<$<IN_LIST:tensor,${lux_families}>:LUX_HAS_TENSOR>")
 
 # Builds bin/test_<name> from the sources, if there are any, and registers it with CTest.
 function(lux_test name)
@@ -57,6 +58,8 @@ if(TARGET hpc::kernels)
   target_link_libraries(test_kernels PRIVATE lux_test_support hpc::kernels)
   target_compile_options(test_kernels PRIVATE $<IF:$<COMPILE_LANGUAGE:CXX>,-O1,-Xcompiler=-O1>)
   add_test(NAME kernels COMMAND test_kernels)
+  add_test(NAME kernels_installed COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/kernels.sh ${PROJECT_BINARY_DIR}
+                                          ${CMAKE_INSTALL_LIBDIR} ${CMAKE_CUDA_COMPILER})
   set_tests_properties(kernels PROPERTIES SKIP_RETURN_CODE 77)
 endif()
 
