@@ -1,7 +1,7 @@
 """Times PyTorch and NumPy on the tensor rows of `luxgpu bench`.
 
 Reads a JSON list of {"op", "size"} and prints a list of {"op", "size", "peer", "seconds"}, leaving out the
-ops of other families. cli/bench/tensor.cpp explains the names. Like ours, a run allocates its result and
+ops of other families. cli/bench/tensor explains the names. Like ours, a run allocates its result and
 waits for it.
 """
 
@@ -20,6 +20,7 @@ UNARY = {"neg", "abs", "relu", "exp", "log", "sqrt", "tanh", "sigmoid"}
 BINARY = {"add", "sub", "mul", "div"}
 REDUCTIONS = {"sum": "sum", "mean": "mean", "max": "amax", "min": "amin"}
 OTHERS = {"gelu", "softmax", "log_softmax", "layer_norm", "rms_norm", "transpose", "cast", "matmul"}
+LAYERS = {"topk", "rope", "int8_round_trip", "add_rms_norm", "swiglu", "bias_gelu"}
 
 # The switches that hold each library to one of our levels.
 SWITCHES = ("ATEN_CPU_CAPABILITY", "OPENBLAS_CORETYPE", "MKL_ENABLE_INSTRUCTIONS", "ONEDNN_MAX_CPU_ISA")
@@ -51,6 +52,16 @@ def operands(torch: ModuleType, op: str, device: str) -> list[Any]:
         shapes = [[*batch, m, k], [*batch, k, n]]
     elif name in BINARY:
         shapes.append(dims(option[0] if option else shape_text))
+    elif name in LAYERS:
+        shape = shapes[0]
+        angles = [*shape[-2:-1], shape[-1] // 2]
+        others = {
+            "rope": [angles, angles],
+            "add_rms_norm": [shape, shape[-1:]],
+            "swiglu": [shape],
+            "bias_gelu": [shape[-1:]],
+        }
+        shapes += others.get(name, [])
     elif name.endswith("_norm"):
         shapes += [shapes[0][-1:]] * (2 if name == "layer_norm" else 1)
     low = 0 if name in ("log", "sqrt") else -2
@@ -60,8 +71,33 @@ def operands(torch: ModuleType, op: str, device: str) -> list[Any]:
     return [each.to(getattr(torch, DTYPES[dtype])) for each in values]
 
 
+def layer_run(torch: ModuleType, name: str, option: list[str], inputs: list[Any]) -> Run:
+    """The eager calls that a model would make. As there, RoPE's caches have the type of its input."""
+    x, functional = inputs[0], torch.nn.functional
+
+    def rope() -> object:
+        (a, b), (cos, sin) = x.chunk(2, -1), inputs[1:]
+        return torch.cat((torch.addcmul(a * cos, b, sin, value=-1), torch.addcmul(b * cos, a, sin)), -1)
+
+    def int8_round_trip() -> object:
+        scale = x.abs().amax(-1, keepdim=True) / 127
+        return (x / scale).round_().to(torch.int8) * scale
+
+    runs: dict[str, Run] = {
+        "topk": lambda: x.topk(int(option[0].removeprefix("k"))),
+        "rope": rope,
+        "int8_round_trip": int8_round_trip,
+        "add_rms_norm": lambda: functional.rms_norm(x + inputs[1], x.shape[-1:], inputs[2], 1e-5),
+        "swiglu": lambda: functional.silu(x).mul_(inputs[1]),
+        "bias_gelu": lambda: functional.gelu(x + inputs[1], approximate="tanh"),
+    }
+    return runs[name]
+
+
 def torch_run(torch: ModuleType, op: str, inputs: list[Any]) -> Run:
     name, _, _, *option = op.split("/")
+    if name in LAYERS:
+        return layer_run(torch, name, option, inputs)
     x, functional = inputs[0], torch.nn.functional
     axis = int(option[0].removeprefix("axis")) if option and option[0].startswith("axis") else None
     function, arguments = getattr(torch, REDUCTIONS.get(name, name), None), inputs
@@ -110,7 +146,7 @@ def main() -> None:
     parser.add_argument("--level", choices=LEVELS, required=True, help="one that the processor has")
     parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()
-    known = UNARY | BINARY | REDUCTIONS.keys() | OTHERS
+    known = UNARY | BINARY | REDUCTIONS.keys() | OTHERS | LAYERS
     rows = [row for row in json.load(sys.stdin) if row["op"].split("/")[0] in known]
     if not rows:
         print("[]")

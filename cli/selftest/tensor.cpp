@@ -94,6 +94,27 @@ bool softmax_and_norms(Example& e) {
          e.gives(lux_tensor_rms_norm(e.gpu, t, nullptr, 0), {0.36515F, 0.73030F, 1.0954F, 1.4606F}, true);
 }
 
+bool layers(Example& e) {
+  LuxTensor *t = e.input({1, 4, 2, 3}), *second = nullptr;
+  if (!e.gives(lux_tensor_topk(e.gpu, t, 2, &second), {4, 3}) || !e.gives(second, {1, 3})) return false;
+  LuxTensor* levels = e.keep(lux_tensor_quantize_int8(e.gpu, e.input({254, 1, -5}), &second));
+  if (!e.gives(lux_tensor_dequantize_int8(e.gpu, levels, e.keep(second), LUX_FLOAT32), {254, 2, -6}))
+    return false;
+  const auto cache = [&](const Values& values) {
+    return e.keep(lux_tensor_cast(e.gpu, e.input(values), LUX_FLOAT32));
+  };
+  const int64_t width = 4;
+  LuxTensor* ones = e.keep(lux_tensor_ones(e.gpu, &width, 1, lux_tensor_dtype(t)));
+  return e.gives(lux_tensor_rope(e.gpu, t, cache({1, 0}), cache({0, 1})), {1, -3, 2, 4}) &&
+         e.gives(lux_tensor_add_rms_norm(e.gpu, t, e.input({1, -6, 0, -1}), ones, 0, &second), {1, -1, 1, 1},
+                 true) &&
+         e.gives(second, {2, -2, 2, 2}) &&
+         e.gives(lux_tensor_swiglu(e.gpu, e.input({-1, 0, 2, 1}), t), {-0.26894F, 0, 3.5232F, 2.1932F},
+                 true) &&
+         e.gives(lux_tensor_bias_gelu(e.gpu, e.input({-2, -1, 1, 1}), ones), {-0.15881F, 0, 1.9546F, 1.9546F},
+                 true);
+}
+
 Check in_each_type(const char* name, bool (*passes)(Example&), bool integers) {
   return {name, [=](LuxGPU* gpu) {
             std::vector dtypes = {LUX_FLOAT32, LUX_FLOAT16, LUX_BFLOAT16};
@@ -111,6 +132,7 @@ const Registered<Check> registered{[](std::vector<Check>& checks) {
   checks.push_back(in_each_type("tensor reductions", reductions, true));
   checks.push_back(in_each_type("tensor functions", functions, false));
   checks.push_back(in_each_type("tensor softmax and norms", softmax_and_norms, false));
+  checks.push_back(in_each_type("tensor layers", layers, false));
 }};
 
 }  // namespace

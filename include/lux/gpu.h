@@ -70,6 +70,8 @@ typedef enum LuxDtype LUX_ENUM_BASE {
   LUX_UINT32 = 5,
   LUX_UINT64 = 6,
   LUX_BOOL = 7, /**< One byte, 0 or 1. */
+  LUX_INT8 =
+      16, /**< Quantised values (lux/gpu/nn.h). They can be made, moved and read, but not computed with. */
 } LuxDtype;
 
 typedef enum LuxError LUX_ENUM_BASE {
@@ -170,8 +172,9 @@ LUX_API LuxError lux_device_info(LuxBackend backend, int index, LuxDeviceInfo* i
 /** @}
  * @name Tensors
  * An operation returns a new tensor for the caller to destroy, or NULL with a message. Operands have one
- * type, which the result shares. "Numeric" is any type but LUX_BOOL. Integers wrap; 16-bit floats accumulate
- * in float32; NaN propagates, through max, min and relu too. An operand of another backend is copied over.
+ * type, which the result shares. "Numeric" is any type but LUX_BOOL and LUX_INT8. Integers wrap; 16-bit
+ * floats accumulate in float32; NaN propagates, through max, min and relu too. An operand of another backend
+ * is copied over.
  * @{ */
 
 /** A tensor of zeros, of any type. */

@@ -25,7 +25,8 @@ inline constexpr auto entry = &Entry<Function>::call;
 // `supports` for a backend whose families are each whole or absent.
 constexpr bool has_family(const LuxBackendPlugin& plugin, LuxOperation operation) {
   switch (operation) {
-    case LUX_OP_TENSOR: return plugin.tensor != nullptr;
+    case LUX_OP_TENSOR:
+    case LUX_OP_LAYERS: return plugin.tensor != nullptr;
     case LUX_OP_KECCAK256:
     case LUX_OP_BLAKE3:
     case LUX_OP_SHA256: return plugin.hash != nullptr;

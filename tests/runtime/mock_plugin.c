@@ -29,8 +29,7 @@ static LuxError do_nothing(LuxQueue* queue) {
 }
 
 static bool supports(LuxOperation operation) {
-  (void)operation;
-  return false;
+  return has_fault("early-tensors") && operation == LUX_OP_TENSOR;
 }
 
 const LuxBackendPlugin* lux_gpu_backend_init(const LuxHostServices* host) {
@@ -41,6 +40,12 @@ const LuxBackendPlugin* lux_gpu_backend_init(const LuxHostServices* host) {
                                         .queue_sync = do_nothing};
   /* As from a release before any family. */
   static LuxBackendPlugin table = {.size = offsetof(LuxBackendPlugin, tensor), .supports = supports};
+  /* As from a release whose tensor table ended before the layers. */
+  static const LuxTensorOps early_tensors = {.size = offsetof(LuxTensorOps, topk)};
+  if (has_fault("early-tensors")) {
+    table.size = offsetof(LuxBackendPlugin, hash);
+    table.tensor = &early_tensors;
+  }
   services = host;
   table.abi = LUX_BACKEND_ABI + has_fault("abi");
   table.backend = has_fault("backend") ? LUX_BACKEND_METAL : LUX_BACKEND_CUDA;

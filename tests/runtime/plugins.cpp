@@ -100,6 +100,14 @@ TEST_F(Plugins, OnlyAutoHandsAMissingCallToTheCpu) {
 }
 #endif
 
+#ifdef LUX_HAS_TENSOR
+TEST_F(Plugins, OneWithAShorterTensorTableLacksTheLayers) {
+  add_mock("lib");
+  EXPECT_EQ(moved("MOCK_FAULT=early-tensors", LUX_BACKEND_CUDA, "layers"),
+            (Lines{"cuda", "1 0", "lux_tensor_topk: the cuda backend does not support this call"}));
+}
+#endif
+
 TEST_F(Plugins, WithoutADeviceAutoPicksTheCpu) {
   const fs::path real = build_root() / "lib" / kPlugin;
   if (!fs::exists(real)) LUX_SKIP_WITHOUT("nvcc", "the CUDA plugin was not built");

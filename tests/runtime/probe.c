@@ -50,6 +50,16 @@ static void recover(void) {
 #endif
 }
 
+static void layers(void) {
+#ifdef LUX_HAS_TENSOR
+  const LuxBackend backend = lux_gpu_backend(gpu);
+  LuxTensor* indices = NULL;
+  printf("%d %d\n", lux_backend_supports(backend, "lux_tensor_add"),
+         lux_backend_supports(backend, "lux_tensor_topk"));
+  if (lux_tensor_topk(gpu, NULL, 1, &indices) == NULL) printf("%s\n", lux_gpu_error(gpu));
+#endif
+}
+
 static void create(LuxBackend backend) {
   gpu = lux_gpu_create_with_backend(backend);
   printf("%s\n", gpu != NULL ? lux_gpu_backend_name(gpu) : lux_gpu_error(NULL));
@@ -103,6 +113,7 @@ int main(int argc, char** argv) {
       printf("%s %d\n", lux_cpu_level_name(lux_cpu_level()), lux_cpu_threads());
     if (strcmp(step, "copy") == 0) copy();
     if (strcmp(step, "recover") == 0) recover();
+    if (strcmp(step, "layers") == 0) layers();
     if (strcmp(step, "fork") == 0) continue_in_child();
     if (strcmp(step, "pin") == 0) pin();
     if (strcmp(step, "signal") == 0) take_signal();

@@ -54,6 +54,7 @@ typedef enum LuxOperation LUX_ENUM_BASE {
   LUX_OP_BLS = 11,
   LUX_OP_BLOB = 12,
   LUX_OP_CELL = 13,
+  LUX_OP_LAYERS = 14,
 } LuxOperation;
 
 /** A backend. The table of a family that it lacks is NULL. lux/gpu/plugin/<family>.h defines each. */

@@ -21,6 +21,7 @@ constexpr unsigned kTensor = 1U << LUX_OP_TENSOR, kKeccak = 1U << LUX_OP_KECCAK2
                    kEcrecover = 1U << LUX_OP_ECRECOVER, kCurve = 1U << LUX_OP_CURVE, kMsm = 1U << LUX_OP_MSM,
                    kPolynomial = 1U << LUX_OP_POLYNOMIAL, kPoseidon = 1U << LUX_OP_POSEIDON;
 
+constexpr unsigned kLayers = 1U << LUX_OP_LAYERS | kTensor;
 constexpr unsigned kPairing = 1U << LUX_OP_PAIRING | kCurve, kKzg = kPairing | kMsm | kPolynomial;
 constexpr unsigned kHashToCurve = 1U << LUX_OP_HASH_TO_CURVE | kCurve;
 constexpr unsigned kBls = 1U << LUX_OP_BLS | 1U << LUX_OP_HASH_TO_CURVE | kPairing;
@@ -62,6 +63,13 @@ constexpr Call kCalls[] = {
     {"lux_tensor_copy", kTensor},
     {"lux_tensor_cast", kTensor},
     {"lux_tensor_reshape", kTensor},
+    {"lux_tensor_topk", kLayers},
+    {"lux_tensor_rope", kLayers},
+    {"lux_tensor_quantize_int8", kLayers},
+    {"lux_tensor_dequantize_int8", kLayers},
+    {"lux_tensor_add_rms_norm", kLayers},
+    {"lux_tensor_swiglu", kLayers},
+    {"lux_tensor_bias_gelu", kLayers},
     {"lux_gpu_keccak256_batch", kKeccak},
     {"lux_blake3_hash", kBlake3},
     {"lux_hash_batch", kHashes},

@@ -22,6 +22,7 @@ uint64_t element_bits(double value, LuxDtype dtype) {
     case LUX_INT64: return static_cast<uint64_t>(math::convert<int64_t>(value));
     case LUX_UINT32: return math::convert<uint32_t>(value);
     case LUX_UINT64: return math::convert<uint64_t>(value);
+    case LUX_INT8: return static_cast<uint8_t>(math::convert<int8_t>(value));
     case LUX_BOOL: break;
   }
   return math::convert<bool>(value) ? 1 : 0;

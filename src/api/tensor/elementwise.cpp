@@ -58,9 +58,33 @@ LuxTensor* lux_tensor_gelu(LuxGPU* gpu, LuxTensor* t) { return unary(__func__, g
 LuxTensor* lux_tensor_cast(LuxGPU* gpu, LuxTensor* t, LuxDtype dtype) {
   return produce(__func__, gpu, [&](const Call& call) {
     if (operand(t, "t", Types::kAny).dtype == dtype) return call.copy(*t);
+    require_among(t->dtype, "t", Types::kCastable);
+    require_among(dtype, "dtype", Types::kCastable);
     LuxTensor out = call.make(t->shape, dtype);
     const LuxTensor in = call.local(*t);
     call.run(&LuxTensorOps::cast, in.dtype, dtype, in.data(), out.data(), in.size);
+    return out;
+  });
+}
+
+LuxTensor* lux_tensor_swiglu(LuxGPU* gpu, LuxTensor* gate, LuxTensor* up) {
+  return produce<LUX_OP_LAYERS>(__func__, gpu, [&](const Call& call) {
+    operand(gate, "gate", Types::kFloats);
+    const LuxTensor factor = call.local(operand(up, "up", gate->dtype, gate->shape)), in = call.local(*gate);
+    LuxTensor out = call.make(in.shape, in.dtype);
+    call.run(&LuxTensorOps::swiglu, in.dtype, in.data(), factor.data(), out.data(), in.size);
+    return out;
+  });
+}
+
+LuxTensor* lux_tensor_bias_gelu(LuxGPU* gpu, LuxTensor* t, LuxTensor* bias) {
+  return produce<LUX_OP_LAYERS>(__func__, gpu, [&](const Call& call) {
+    operand(t, "t", Types::kFloats);
+    const LuxTensor row = per_column(call, &operand(bias, "bias", Types::kFloats), "bias", *t);
+    const LuxTensor in = call.local(*t);
+    LuxTensor out = call.make(in.shape, in.dtype);
+    call.run(&LuxTensorOps::bias_gelu, in.dtype, in.data(), row.data(), out.data(), in.size / row.size,
+             row.size);
     return out;
   });
 }

@@ -1,4 +1,6 @@
 // Softmax and the norms.
+#include <lux/gpu/nn.h>
+
 #include <cmath>
 
 #include "api/tensor/tensor.hpp"
@@ -19,21 +21,15 @@ LuxTensor* softmax(const char* function, LuxGPU* gpu, bool logarithm, const LuxT
   });
 }
 
-// The optional argument `name`, which has a value for each column of `t`. It has no storage if it is absent.
-LuxTensor per_column(const Call& call, const LuxTensor* parameter, const char* name, const LuxTensor& t) {
-  if (parameter == nullptr) return {};
-  require_same_type(*parameter, name, t, "t");
-  const int64_t length = last_dim(t.shape);
-  require(parameter->size == length && last_dim(parameter->shape) == length, "expected ", name,
-          " to have shape [", length, "] for t of shape ", t.shape, " but got shape ", parameter->shape);
-  return call.local(*parameter);
+void check_eps(float eps) {
+  require(std::isfinite(eps) && eps >= 0, "expected eps to be finite and not negative but got ", eps);
 }
 
 LuxTensor* norm(const char* function, LuxGPU* gpu, LuxNorm kind, const LuxTensor* t, const LuxTensor* gamma,
                 const LuxTensor* beta, float eps) {
   return produce(function, gpu, [&](const Call& call) {
     operand(t, "t", Types::kFloats);
-    require(std::isfinite(eps) && eps >= 0, "expected eps to be finite and not negative but got ", eps);
+    check_eps(eps);
     const LuxTensor scale = per_column(call, gamma, kind == LUX_NORM_RMS ? "weight" : "gamma", *t);
     const LuxTensor shift = per_column(call, beta, "beta", *t);
     const LuxTensor in = call.local(*t);
@@ -61,4 +57,20 @@ LuxTensor* lux_tensor_layer_norm(LuxGPU* gpu, LuxTensor* t, LuxTensor* gamma, Lu
 
 LuxTensor* lux_tensor_rms_norm(LuxGPU* gpu, LuxTensor* t, LuxTensor* weight, float eps) {
   return norm(__func__, gpu, LUX_NORM_RMS, t, weight, nullptr, eps);
+}
+
+LuxTensor* lux_tensor_add_rms_norm(LuxGPU* gpu, LuxTensor* t, LuxTensor* residual, LuxTensor* weight,
+                                   float eps, LuxTensor** sum) {
+  return produce_two<LUX_OP_LAYERS>(__func__, gpu, sum, "sum", [&](const Call& call) {
+    operand(t, "t", Types::kFloats);
+    operand(residual, "residual", t->dtype, t->shape);
+    check_eps(eps);
+    const LuxTensor scale = per_column(call, weight, "weight", *t);
+    const LuxTensor in = call.local(*t), other = call.local(*residual);
+    const LuxTensor out = call.make(in.shape, in.dtype), total = call.make(in.shape, in.dtype);
+    const int64_t length = last_dim(in.shape);
+    call.run(&LuxTensorOps::add_rms_norm, in.dtype, in.data(), other.data(),
+             scale.storage ? scale.data() : nullptr, total.data(), out.data(), in.size / length, length, eps);
+    return std::pair(out, total);
+  });
 }

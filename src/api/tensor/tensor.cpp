@@ -1,6 +1,6 @@
 #include "api/tensor/tensor.hpp"
 
-#include <iterator>
+#include <algorithm>
 
 using namespace lux::core;
 
@@ -8,13 +8,21 @@ namespace lux::tensor {
 namespace {
 
 struct Type {
+  LuxDtype dtype;
   const char* name;
   size_t size;
 };
 
-// In the order of LuxDtype.
-constexpr Type kTypes[] = {{"float32", 4}, {"float16", 2}, {"bfloat16", 2}, {"int32", 4},
-                           {"int64", 8},   {"uint32", 4},  {"uint64", 8},   {"bool", 1}};
+constexpr Type kTypes[] = {
+    {LUX_FLOAT32, "float32", 4}, {LUX_FLOAT16, "float16", 2}, {LUX_BFLOAT16, "bfloat16", 2},
+    {LUX_INT32, "int32", 4},     {LUX_INT64, "int64", 8},     {LUX_UINT32, "uint32", 4},
+    {LUX_UINT64, "uint64", 8},   {LUX_BOOL, "bool", 1},       {LUX_INT8, "int8", 1}};
+
+const Type& type_of(LuxDtype dtype) {
+  const Type* type = std::ranges::find(kTypes, dtype, &Type::dtype);
+  require(type != std::end(kTypes), "dtype ", dtype, " is not a LuxDtype");
+  return *type;
+}
 
 bool on_cpu(const Queue& queue) { return queue.backend().id() == LUX_BACKEND_CPU; }
 
@@ -22,32 +30,41 @@ void copy_on(const Queue& queue, const LuxBuffer& destination, const LuxBuffer& 
   check(queue.backend().runtime().copy(queue.handle(), destination, source));
 }
 
-Route route_call(LuxGPU* gpu) {
+Route route_call(LuxGPU* gpu, LuxOperation operation) {
   const std::shared_ptr<Queue>& queue = queue_of(gpu, nullptr);
-  return route_to(*gpu, queue, LUX_OP_TENSOR);
+  return route_to(*gpu, queue, operation);
 }
 
 }  // namespace
 
-size_t element_size(LuxDtype dtype) {
-  require(dtype >= 0 && dtype < std::ssize(kTypes), "dtype ", dtype, " is not a LuxDtype");
-  return kTypes[dtype].size;
+size_t element_size(LuxDtype dtype) { return type_of(dtype).size; }
+
+void require_among(LuxDtype dtype, const char* name, Types types) {
+  const char* type = type_of(dtype).name;
+  const bool is_float = dtype == LUX_FLOAT32 || dtype == LUX_FLOAT16 || dtype == LUX_BFLOAT16;
+  require(types != Types::kFloats || is_float, "expected ", name, " to have a float type but got ", type);
+  require(types != Types::kNumeric || dtype != LUX_BOOL, "expected ", name,
+          " to have a numeric type but got bool");
+  require(types == Types::kAny || dtype != LUX_INT8, name,
+          " is int8, which only lux_tensor_quantize_int8() and lux_tensor_dequantize_int8() convert");
 }
 
 const LuxTensor& operand(const LuxTensor* tensor, const char* name, Types types) {
-  const LuxDtype dtype = not_null(tensor, name).dtype;
-  const bool is_float = dtype == LUX_FLOAT32 || dtype == LUX_FLOAT16 || dtype == LUX_BFLOAT16;
-  require(types != Types::kFloats || is_float, "expected ", name, " to have a float type but got ",
-          kTypes[dtype].name);
-  require(types != Types::kNumeric || dtype != LUX_BOOL, "expected ", name,
-          " to have a numeric type but got bool");
+  require_among(not_null(tensor, name).dtype, name, types);
+  return *tensor;
+}
+
+const LuxTensor& operand(const LuxTensor* tensor, const char* name, LuxDtype dtype, const LuxShape& shape) {
+  const LuxDtype given = not_null(tensor, name).dtype;
+  require(given == dtype && std::ranges::equal(dims_of(tensor->shape), dims_of(shape)), "expected ", name,
+          " to be ", type_of(dtype).name, " ", shape, " but got ", type_of(given).name, " ", tensor->shape);
   return *tensor;
 }
 
 void require_same_type(const LuxTensor& tensor, const char* name, const LuxTensor& model,
                        const char* model_name) {
   require(tensor.dtype == model.dtype, "expected ", name, " to have the type of ", model_name, ", ",
-          kTypes[model.dtype].name, ", but got ", kTypes[tensor.dtype].name);
+          type_of(model.dtype).name, ", but got ", type_of(tensor.dtype).name);
 }
 
 void read(const LuxTensor& tensor, void* host_data) {
@@ -55,7 +72,7 @@ void read(const LuxTensor& tensor, void* host_data) {
   copy_on(*tensor.storage->queue(), lux_host_buffer(host_data, source.size), source);
 }
 
-Call::Call(LuxGPU* gpu) : route_(route_call(gpu)) {}
+Call::Call(LuxGPU* gpu, LuxOperation operation) : route_(route_call(gpu, operation)) {}
 
 LuxTensor Call::make(const LuxShape& shape, LuxDtype dtype) const {
   const size_t width = element_size(dtype);
@@ -94,6 +111,15 @@ LuxTensor Call::local(const LuxTensor& tensor) const {
   const Queue &here = *route_.queue, &home = *tensor.storage->queue();
   // The CPU's queues have no order to keep.
   return &home == &here || (on_cpu(home) && on_cpu(here)) ? tensor : copy(tensor);
+}
+
+LuxTensor per_column(const Call& call, const LuxTensor* parameter, const char* name, const LuxTensor& t) {
+  if (parameter == nullptr) return {};
+  require_same_type(*parameter, name, t, "t");
+  const int64_t length = last_dim(t.shape);
+  require(parameter->size == length && last_dim(parameter->shape) == length, "expected ", name,
+          " to have shape [", length, "] for t of shape ", t.shape, " but got shape ", parameter->shape);
+  return call.local(*parameter);
 }
 
 }  // namespace lux::tensor

@@ -71,6 +71,23 @@ TEST_P(Tensors, MoreThanTwoToThe32Elements) {
     EXPECT_TRUE(rows_hold(lux_tensor_softmax(gpu, t, 1), expected::softmax(false, small, 1)));
     EXPECT_TRUE(rows_hold(lux_tensor_rms_norm(gpu, t, nullptr, 99),
                           expected::norm(false, small, nullptr, nullptr, 99)));
+    LuxTensor* indices = nullptr;
+    EXPECT_TRUE(rows_hold(lux_tensor_topk(gpu, t, 1, &indices), small));
+    EXPECT_TRUE(holds(indices, {LUX_INT32, {kSide, 1}, std::vector<Real>(kSide, 2)}));
+  }
+  {
+    LuxTensor* second = nullptr;
+    const Tensor levels =
+        lux_tensor_quantize_int8(gpu, Tensor(lux_tensor_mul(gpu, column, put(row))), &second);
+    EXPECT_TRUE(rows_hold(lux_tensor_dequantize_int8(gpu, levels, Tensor(second), LUX_FLOAT16), small));
+  }
+  {
+    // A quarter turn moves each row's maximum from its first half to its second.
+    const Tensor even = lux_tensor_mul(gpu, column, put(repeated(row, kSide + 1)));
+    const Shape angles{1, (kSide + 1) / 2};
+    const Tensor turned = lux_tensor_rope(gpu, reshape(even, {kSide, 1, -1}), full(LUX_FLOAT32, angles, 0),
+                                          full(LUX_FLOAT32, angles, 1));
+    EXPECT_TRUE(rows_hold(reshape(turned, {kSide, -1}), small));
   }
   EXPECT_TRUE(rows_hold(lux_tensor_matmul(gpu, column, reshape(put(row), {1, kSide})), small));
 

@@ -81,6 +81,23 @@ typedef struct LuxTensorOps {
   /** Reverses the axes of `shape`, which has at least two and none of length 1. */
   LuxError (*transpose)(LuxQueue* queue, size_t element_size, const void* in, void* out,
                         const LuxShape* shape);
+
+  /* LUX_OP_LAYERS: the entries from here to bias_gelu, each as its call in lux/gpu/nn.h. */
+  LuxError (*topk)(LuxQueue* queue, LuxDtype dtype, const void* in, void* values, int32_t* indices,
+                   int64_t rows, int64_t length, int64_t k);
+  /** `heads` is [all leading dimensions, seq, dim]. */
+  LuxError (*rope)(LuxQueue* queue, LuxDtype dtype, const void* in, const float* cos, const float* sin,
+                   void* out, LuxAxis heads);
+  LuxError (*quantize_int8)(LuxQueue* queue, LuxDtype dtype, const void* in, int8_t* out, float* scale,
+                            int64_t rows, int64_t length);
+  LuxError (*dequantize_int8)(LuxQueue* queue, LuxDtype dtype, const int8_t* in, const float* scale,
+                              void* out, int64_t rows, int64_t length);
+  LuxError (*add_rms_norm)(LuxQueue* queue, LuxDtype dtype, const void* in, const void* residual,
+                           const void* gamma, void* sum, void* out, int64_t rows, int64_t length, float eps);
+  LuxError (*swiglu)(LuxQueue* queue, LuxDtype dtype, const void* gate, const void* up, void* out,
+                     int64_t count);
+  LuxError (*bias_gelu)(LuxQueue* queue, LuxDtype dtype, const void* in, const void* bias, void* out,
+                        int64_t rows, int64_t length);
 } LuxTensorOps;
 
 #endif

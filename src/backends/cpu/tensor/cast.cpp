@@ -93,10 +93,8 @@ void convert(const Stored<From>* __restrict in, To* __restrict out, size_t count
   } else if constexpr (kIsHalf<From> && std::is_same_v<To, bool>) {
     for (size_t i = 0; i < count; ++i) out[i] = (hwy::BitCastScalar<uint16_t>(in[i]) & 0x7fff) != 0;
   } else if constexpr (kFromFloat && std::is_same_v<To, hwy::bfloat16_t>) {
-    generate(out, count, [&](size_t i, auto used) LUX_INLINE_LAMBDA {
-      const Floats v = load(in + i, used);
-      return hn::IfThenElse(hn::IsNaN(v), splat(std::numeric_limits<float>::quiet_NaN()), v);
-    });
+    generate(out, count,
+             [&](size_t i, auto used) LUX_INLINE_LAMBDA { return storable<To>(load(in + i, used)); });
   } else if constexpr (kFromFloat && kToFloat) {
     copy_elements(in, out, count);
   } else if constexpr (kFromFloat && !std::is_same_v<To, bool>) {

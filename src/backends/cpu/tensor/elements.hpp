@@ -1,6 +1,7 @@
 // Tensor elements as vectors. 16-bit floats are widened on loading and rounded on storing.
 #pragma once
 
+#include <limits>
 #include <type_traits>
 
 #include "backends/cpu/lanes.hpp"
@@ -104,6 +105,13 @@ LUX_INLINE Vector<uint32_t> round_to_bfloat16(Floats v) {
   if constexpr (kAvx512)
     return hn::MaskedAddOr(below_tie, hn::TestBit(bits, splat(0x10000U)), bits, splat(0x8000U));
   return below_tie + (hn::ShiftRight<16>(bits) & splat(1U));
+}
+
+// For storing as a T what came from float32 operands, whose NaNs may have any payload.
+template <class T>
+LUX_INLINE Floats storable(Floats v) {
+  if constexpr (!std::is_same_v<T, hwy::bfloat16_t>) return v;
+  return hn::IfThenElse(hn::IsNaN(v), splat(std::numeric_limits<float>::quiet_NaN()), v);
 }
 
 template <class T, class Used = Whole>

@@ -13,6 +13,14 @@ inline constexpr size_t kGrain = size_t{1} << 16;
 // The grain of a loop over items of so many elements each.
 constexpr size_t grain_of(size_t elements) { return divide_up(kGrain, elements); }
 
+// Runs body(row) for each of `rows` rows of `length` elements.
+template <class Body>
+void parallel_rows(size_t rows, size_t length, const Body& body) {
+  parallel_ranges(rows, grain_of(length), [&](size_t begin, size_t end) {
+    for (size_t row = begin; row < end; ++row) body(row);
+  });
+}
+
 // A LuxAxis for index arithmetic.
 struct Axis {
   explicit Axis(LuxAxis axis) : outer(axis.outer), length(axis.length), inner(axis.inner) {}

@@ -17,5 +17,18 @@ void softmax(LuxQueue*, bool logarithm, LuxDtype dtype, const void* in, void* ou
 void norm(LuxQueue*, LuxNorm kind, LuxDtype dtype, const void* in, const void* gamma, const void* beta,
           void* out, int64_t rows, int64_t length, float eps);
 void transpose(LuxQueue*, size_t element_size, const void* in, void* out, const LuxShape* shape);
+void topk(LuxQueue*, LuxDtype dtype, const void* in, void* values, int32_t* indices, int64_t rows,
+          int64_t length, int64_t k);
+void rope(LuxQueue*, LuxDtype dtype, const void* in, const float* cos, const float* sin, void* out,
+          LuxAxis heads);
+void quantize_int8(LuxQueue*, LuxDtype dtype, const void* in, int8_t* out, float* scale, int64_t rows,
+                   int64_t length);
+void dequantize_int8(LuxQueue*, LuxDtype dtype, const int8_t* in, const float* scale, void* out, int64_t rows,
+                     int64_t length);
+void add_rms_norm(LuxQueue*, LuxDtype dtype, const void* in, const void* residual, const void* gamma,
+                  void* sum, void* out, int64_t rows, int64_t length, float eps);
+void swiglu(LuxQueue*, LuxDtype dtype, const void* gate, const void* up, void* out, int64_t count);
+void bias_gelu(LuxQueue*, LuxDtype dtype, const void* in, const void* bias, void* out, int64_t rows,
+               int64_t length);
 
 }  // namespace lux::cpu::LUX_LEVEL

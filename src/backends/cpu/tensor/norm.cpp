@@ -57,4 +57,24 @@ void norm(LuxQueue*, LuxNorm kind, LuxDtype dtype, const void* in, const void* g
   });
 }
 
+// A few rows at a time, so that their sums are still in the cache for the norm.
+void add_rms_norm(LuxQueue*, LuxDtype dtype, const void* in, const void* residual, const void* gamma,
+                  void* sum, void* out, int64_t rows, int64_t length, float eps) {
+  parallel_ranges(rows, grain_of(length), [&](size_t begin, size_t end) {
+    Types::floats(dtype, [&]<class T>(std::type_identity<T>) {
+      const size_t batch = rows_per_batch(length);
+      for (size_t row = begin; row < end; row += batch) {
+        const size_t first = row * length, count = std::min(batch, end - row);
+        const T *a = static_cast<const T*>(in) + first, *b = static_cast<const T*>(residual) + first;
+        T* sums = static_cast<T*>(sum) + first;
+        generate(sums, count * length, [=](size_t i, auto used) LUX_INLINE_LAMBDA {
+          return load(a + i, used) + load(b + i, used);
+        });
+        norm_rows<false, T>(sums, static_cast<const T*>(gamma), nullptr, static_cast<T*>(out) + first, count,
+                            length, eps);
+      }
+    });
+  });
+}
+
 }  // namespace lux::cpu::LUX_LEVEL

@@ -14,6 +14,13 @@ extern constinit const LuxTensorOps tensor_ops{
     .softmax = entry<softmax>,
     .norm = entry<norm>,
     .transpose = entry<transpose>,
+    .topk = entry<topk>,
+    .rope = entry<rope>,
+    .quantize_int8 = entry<quantize_int8>,
+    .dequantize_int8 = entry<dequantize_int8>,
+    .add_rms_norm = entry<add_rms_norm>,
+    .swiglu = entry<swiglu>,
+    .bias_gelu = entry<bias_gelu>,
 };
 
 }  // namespace lux::cpu::LUX_LEVEL

@@ -1,16 +1,20 @@
 // The CUDA plugin's tensor table: each entry picks a type and calls the hpc:: kernels.
 #include <bit>
 
+#include "attention/rope.cuh"
+#include "attention/topk.cuh"
 #include "backends/cuda/runtime/memory.hpp"
 #include "backends/cuda/runtime/queue.hpp"
 #include "backends/dtype.hpp"
 #include "elementwise/binary.cuh"
 #include "elementwise/cast.cuh"
 #include "elementwise/fill.cuh"
+#include "elementwise/fused.cuh"
 #include "elementwise/transpose.cuh"
 #include "elementwise/unary.cuh"
 #include "gemm/matmul.cuh"
-#include "reduction/layernorm.cuh"
+#include "quantization/int8_quant.cuh"
+#include "reduction/norm.cuh"
 #include "reduction/reduce.cuh"
 #include "reduction/rmsnorm.cuh"
 #include "reduction/softmax.cuh"
@@ -106,7 +110,8 @@ void reduce(LuxQueue& queue, LuxReduction op, LuxDtype from, LuxDtype to, const 
 
 void softmax(LuxQueue& queue, bool logarithm, LuxDtype dtype, const void* in, void* out, LuxAxis axis) {
   Types::floats(dtype, [&]<class T>(type_identity<T>) {
-    const auto function = logarithm ? hpc::reduction::log_softmax<T> : hpc::reduction::softmax<T>;
+    auto function = hpc::reduction::log_softmax<T>;
+    if (!logarithm) function = hpc::reduction::softmax<T>;
     function(as<T>(in), as<T>(out), std::bit_cast<hpc::Axis>(axis), queue.stream, Pool(queue));
   });
 }
@@ -114,19 +119,64 @@ void softmax(LuxQueue& queue, bool logarithm, LuxDtype dtype, const void* in, vo
 void norm(LuxQueue& queue, LuxNorm kind, LuxDtype dtype, const void* in, const void* gamma, const void* beta,
           void* out, int64_t rows, int64_t length, float eps) {
   Types::floats(dtype, [&]<class T>(type_identity<T>) {
-    if (kind == LUX_NORM_LAYER) {
-      hpc::reduction::layer_norm(as<T>(in), as<T>(gamma), as<T>(beta), as<T>(out), rows, length, eps,
-                                 queue.stream, Pool(queue));
-    } else {
-      hpc::reduction::rms_norm(as<T>(in), as<T>(gamma), as<T>(out), rows, length, eps, queue.stream,
-                               Pool(queue));
-    }
+    hpc::reduction::normalize<T>({kind == LUX_NORM_LAYER, as<T>(gamma), as<T>(beta), eps}, as<T>(in),
+                                 as<T>(out), rows, length, queue.stream, Pool(queue));
   });
 }
 
 void transpose(LuxQueue& queue, size_t element_size, const void* in, void* out, const LuxShape* shape) {
   with_word(element_size, [&]<class T>(type_identity<T>) {
     hpc::elementwise::reverse_axes(as<T>(in), as<T>(out), std::bit_cast<hpc::Shape>(*shape), queue.stream);
+  });
+}
+
+void topk(LuxQueue& queue, LuxDtype dtype, const void* in, void* values, int32_t* indices, int64_t rows,
+          int64_t length, int64_t k) {
+  Types::floats(dtype, [&]<class T>(type_identity<T>) {
+    hpc::attention::topk(as<T>(in), as<T>(values), indices, rows, length, k, queue.stream, Pool(queue));
+  });
+}
+
+void rope(LuxQueue& queue, LuxDtype dtype, const void* in, const float* cos, const float* sin, void* out,
+          LuxAxis heads) {
+  Types::floats(dtype, [&]<class T>(type_identity<T>) {
+    hpc::attention::rope(as<T>(in), as<T>(out), 1, heads.outer, heads.length, heads.inner, cos, sin,
+                         queue.stream);
+  });
+}
+
+void quantize_int8(LuxQueue& queue, LuxDtype dtype, const void* in, int8_t* out, float* scale, int64_t rows,
+                   int64_t length) {
+  Types::floats(dtype, [&]<class T>(type_identity<T>) {
+    hpc::quantization::quantize_int8(as<T>(in), out, scale, rows, length, queue.stream, Pool(queue));
+  });
+}
+
+void dequantize_int8(LuxQueue& queue, LuxDtype dtype, const int8_t* in, const float* scale, void* out,
+                     int64_t rows, int64_t length) {
+  Types::floats(dtype, [&]<class T>(type_identity<T>) {
+    hpc::quantization::dequantize_int8(in, scale, as<T>(out), rows, length, queue.stream);
+  });
+}
+
+void add_rms_norm(LuxQueue& queue, LuxDtype dtype, const void* in, const void* residual, const void* gamma,
+                  void* sum, void* out, int64_t rows, int64_t length, float eps) {
+  Types::floats(dtype, [&]<class T>(type_identity<T>) {
+    hpc::reduction::add_rms_norm(as<T>(in), as<T>(residual), as<T>(gamma), as<T>(sum), as<T>(out), rows,
+                                 length, eps, queue.stream, Pool(queue));
+  });
+}
+
+void swiglu(LuxQueue& queue, LuxDtype dtype, const void* gate, const void* up, void* out, int64_t count) {
+  Types::floats(dtype, [&]<class T>(type_identity<T>) {
+    hpc::elementwise::swiglu(as<T>(gate), as<T>(up), as<T>(out), count, queue.stream);
+  });
+}
+
+void bias_gelu(LuxQueue& queue, LuxDtype dtype, const void* in, const void* bias, void* out, int64_t rows,
+               int64_t length) {
+  Types::floats(dtype, [&]<class T>(type_identity<T>) {
+    hpc::elementwise::bias_gelu(as<T>(in), as<T>(bias), as<T>(out), rows, length, queue.stream);
   });
 }
 
@@ -161,6 +211,13 @@ extern constinit const LuxTensorOps tensor_ops{
     .softmax = kernel_entry<softmax>,
     .norm = kernel_entry<norm>,
     .transpose = kernel_entry<transpose>,
+    .topk = kernel_entry<topk>,
+    .rope = kernel_entry<rope>,
+    .quantize_int8 = kernel_entry<quantize_int8>,
+    .dequantize_int8 = kernel_entry<dequantize_int8>,
+    .add_rms_norm = kernel_entry<add_rms_norm>,
+    .swiglu = kernel_entry<swiglu>,
+    .bias_gelu = kernel_entry<bias_gelu>,
 };
 
 }  // namespace lux::cuda
