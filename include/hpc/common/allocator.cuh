@@ -6,18 +6,17 @@
 
 namespace hpc {
 
-// Where a function gets its working memory. This one uses the device's current stream-ordered pool; derive
-// from it to use another. Each block is released before the function returns, with its work still queued.
+// Where a function gets its working memory. This one uses a stream-ordered pool of the library's, on the
+// current device; derive from it to use another. Each block is released before the function returns, with its
+// work still queued.
 class Allocator {
  public:
+  static constexpr size_t kKeptBytes = size_t{512} << 20;  // the most that the pool keeps while idle
+
   virtual ~Allocator() = default;
 
   // 256-byte aligned, and usable by what is queued on `stream` from now on. An exception reaches the caller.
-  virtual void* allocate(size_t bytes, cudaStream_t stream) const {
-    void* data = nullptr;
-    CUDA_CHECK(cudaMallocAsync(&data, bytes, stream));
-    return data;
-  }
+  virtual void* allocate(size_t bytes, cudaStream_t stream) const;
 
   virtual void release(void* data, cudaStream_t stream) const noexcept { cudaFreeAsync(data, stream); }
 };
