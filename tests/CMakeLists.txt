@@ -55,7 +55,7 @@ endif()
 if(TARGET hpc::kernels)
   file(GLOB sources CONFIGURE_DEPENDS kernels/*.cu kernels/*.cpp)
   add_executable(test_kernels ${sources})
-  target_link_libraries(test_kernels PRIVATE lux_test_support hpc::kernels)
+  target_link_libraries(test_kernels PRIVATE lux_test_support lux_internal hpc::kernels)
   target_compile_options(test_kernels PRIVATE $<IF:$<COMPILE_LANGUAGE:CXX>,-O1,-Xcompiler=-O1>)
   add_test(NAME kernels COMMAND test_kernels)
   add_test(NAME kernels_installed COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/kernels.sh ${PROJECT_BINARY_DIR}

@@ -10,11 +10,13 @@
 #include "common/tensor.cuh"
 #include "common/timer.cuh"
 #include "cuda13/cluster.cuh"
+#include "cuda13/fp8_gemm.cuh"
 #include "cuda13/tma.cuh"
 #include "elementwise/relu.cuh"
 #include "elementwise/sigmoid.cuh"
 #include "elementwise/transpose.cuh"
 #include "elementwise/vector_add.cuh"
+#include "gemm/gemm.cuh"
 #include "quantization/int8_quant.cuh"
 #include "reduction/layernorm.cuh"
 #include "reduction/rmsnorm.cuh"
@@ -88,6 +90,21 @@ void reduction() {
   expect_all("rms_norm", y, 2);
 }
 
+void multiplication() {
+  using namespace hpc::gemm;
+  Tensor<float> a = filled(kCount, 2), b = filled(kCount, 3), c(kRows * kRows);
+  gemm<float, GemmOpt::SharedMemTiling>(a.data(), b.data(), c.data(), kRows, kRows, kCols);
+  expect_all("gemm", c, 6 * kCols);
+  gemm_cutlass<float>(a.data(), b.data(), c.data(), kRows, kRows, kCols, 1, 1);
+  expect_all("gemm_cutlass", c, 12 * kCols);
+
+  Tensor<__half> x = filled<__half>(kCount, 2), y(kRows * kRows);
+  gemm<__half, GemmOpt::TensorCoreWMMA>(x.data(), x.data(), y.data(), kRows, kRows, kCols);
+  expect_all("gemm in half", y, 4 * kCols);
+  hpc::cuda13::fp8_gemm(x.data(), x.data(), y.data(), kRows, kRows, kCols, {.scale_a = 0.25F});
+  expect_all("fp8_gemm", y, kCols);
+}
+
 void attention() {
   using namespace hpc::attention;
   Tensor<float> query = filled(kCount, 1), key = filled(kCount, 2), best(kRows);
@@ -125,7 +142,8 @@ int main() {
     return 77;
   }
   try {
-    for (const auto part : {common, elementwise, reduction, attention, quantization, cuda13}) part();
+    for (const auto part : {common, elementwise, reduction, multiplication, attention, quantization, cuda13})
+      part();
   } catch (const std::exception& error) {
     std::fprintf(stderr, "kernel_tour: %s\n", error.what());
     return 1;

@@ -11,8 +11,8 @@ struct Product {
 };
 
 // One product for each index of `batch`, whose strides count whole matrices. `c` may not overlap an operand.
-// Integers wrap. Floats are multiplied and summed in float, never in TF32, by cuBLASLt, which the first such
-// call loads: it throws std::runtime_error if the library is absent.
+// Integers wrap. Floats are multiplied as by GemmOpt::Best, which loads cuBLASLt when it first needs it, and
+// throws std::runtime_error if the library is absent.
 template <Number T>
 void matmul(const T* a, const T* b, T* c, Product product, const Broadcast& batch,
             cudaStream_t stream = nullptr, const Allocator& allocator = {});

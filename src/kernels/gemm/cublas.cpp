@@ -73,10 +73,10 @@ class Plan {
               "find an algorithm");
   }
 
-  void run(const void* a, const void* b, void* c, cudaStream_t stream, const Allocator& allocator) const {
+  void run(const void* a, const void* b, void* c, float alpha, float beta, cudaStream_t stream,
+           const Allocator& allocator) const {
     const Workspace<uint8_t> workspace(static_cast<int64_t>(choice_.workspaceSize), stream, allocator);
-    const float one = 1, zero = 0;
-    lt_.check(lt_.Matmul(handle_, operation_.get(), &one, b, b_.get(), a, a_.get(), &zero, c, c_.get(), c,
+    lt_.check(lt_.Matmul(handle_, operation_.get(), &alpha, b, b_.get(), a, a_.get(), &beta, c, c_.get(), c,
                          c_.get(), &choice_.algo, workspace.data(), choice_.workspaceSize, stream),
               "multiply matrices");
   }
@@ -122,7 +122,8 @@ class Plans {
 }  // namespace
 
 void cublas_matmul(cudaDataType_t type, const void* a, const void* b, void* c, gemm::Product product,
-                   StridedBatch batch, cudaStream_t stream, const Allocator& allocator) {
+                   StridedBatch batch, float alpha, float beta, cudaStream_t stream,
+                   const Allocator& allocator) {
   static Plans& plans = *new Plans;  // At exit, CUDA may be gone before a destructor would run.
   int device = 0;
   CUDA_CHECK(cudaGetDevice(&device));
@@ -140,7 +141,7 @@ void cublas_matmul(cudaDataType_t type, const void* a, const void* b, void* c, g
                         alignment(a, batch.a_stride * size),
                         alignment(b, batch.b_stride * size),
                         alignment(c, batch.c_stride * size)};
-  plans.get(problem)->run(a, b, c, stream, allocator);
+  plans.get(problem)->run(a, b, c, alpha, beta, stream, allocator);
 }
 
 }  // namespace hpc::detail

@@ -17,6 +17,7 @@ struct StridedBatch {
 
 // Sums in float throughout. Safe from any thread; the choice of algorithm is cached.
 void cublas_matmul(cudaDataType_t type, const void* a, const void* b, void* c, gemm::Product product,
-                   StridedBatch batch, cudaStream_t stream, const Allocator& allocator);
+                   StridedBatch batch, float alpha, float beta, cudaStream_t stream,
+                   const Allocator& allocator);
 
 }  // namespace hpc::detail

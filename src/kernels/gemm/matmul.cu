@@ -2,18 +2,13 @@
 
 #include <algorithm>
 
-#include "kernels/gemm/cublas.hpp"
+#include "kernels/gemm/best.cuh"
 #include "kernels/gemm/tiled.cuh"
 
 namespace hpc::gemm {
 namespace {
 
 using namespace detail;
-
-template <Float T>
-constexpr cudaDataType_t kCublasType = std::same_as<T, float>    ? CUDA_R_32F
-                                       : std::same_as<T, __half> ? CUDA_R_16F
-                                                                 : CUDA_R_16BF;
 
 // cuBLASLt takes one batch axis: it gets the longest, once for each index of the others.
 template <Float T>
@@ -39,8 +34,9 @@ void multiply_floats(const T* a, const T* b, T* c, Product product, const Broadc
     }
     for (int64_t first = 0; first < dims[longest]; first += kCublasLargestBatch) {
       line.count = std::min(kCublasLargestBatch, dims[longest] - first);
-      cublas_matmul(kCublasType<T>, a + a_at + first * line.a_stride, b + b_at + first * line.b_stride,
-                    c + c_at + first * line.c_stride, product, line, stream, allocator);
+      const Output<T> out{c + c_at + first * line.c_stride, m, n, 1, 0};
+      best_gemm<T>({a + a_at + first * line.a_stride, b + b_at + first * line.b_stride, out, k}, line, stream,
+                   allocator);
     }
   }
 }

@@ -4,15 +4,12 @@
 #include <algorithm>
 
 #include "gemm/matmul.cuh"
-#include "kernels/common/index.cuh"
-#include "kernels/common/launch.cuh"
-#include "kernels/common/pack.cuh"
+#include "kernels/gemm/register_tile.cuh"
 #include "reduction/reduce.cuh"
 
 namespace hpc::detail {
 
-// A block makes a square tile of the result, and a thread a square patch of that.
-inline constexpr int kTileSide = 64, kTileDepth = 16, kPatchSide = 4;
+inline constexpr int kPatchSide = 4, kTileSide = kRegisterTileSide<kPatchSide>;
 
 // Blocks are numbered as [slice of k, matrix, tile row, tile column].
 struct TileGrid {
@@ -26,8 +23,6 @@ template <class T>
 __global__ __launch_bounds__(kBlock) void tiled_matmul_kernel(const T* a, const T* b, T* c, Wide<T>* partials,
                                                               TileGrid grid,
                                                               const __grid_constant__ Locator batch) {
-  __shared__ __align__(16) Wide<T> a_tile[kTileDepth][kTileSide + kPatchSide];  // transposed, and padded
-  __shared__ __align__(16) Wide<T> b_tile[kTileDepth][kTileSide];
   const auto [m, n, k] = grid.product;
   const auto [strip, tile_column] = grid.across.divide(blockIdx.x);
   const auto [result, tile_row] = grid.down.divide(strip);
@@ -35,50 +30,17 @@ __global__ __launch_bounds__(kBlock) void tiled_matmul_kernel(const T* a, const 
   const int64_t top = tile_row * kTileSide, left = tile_column * kTileSide;
   const int height = at_most(m - top, kTileSide), width = at_most(n - left, kTileSide);
   const Locator::Position at = batch(matrix);
-  a += (at.a * m + top) * k;
-  b += at.b * k * n + left;
-
-  constexpr int kPatchesAcross = kTileSide / kPatchSide;
-  const int patch_top = threadIdx.x / kPatchesAcross * kPatchSide;
-  const int patch_left = threadIdx.x % kPatchesAcross * kPatchSide;
-  Wide<T> sums[kPatchSide][kPatchSide] = {};
-  const int64_t end = min(k, (slice + 1) * grid.slice_depth);
-  for (int64_t from = slice * grid.slice_depth; from < end; from += kTileDepth) {
-    const int depth = at_most(end - from, kTileDepth);
-#pragma unroll
-    for (int step = 0; step < kTileSide * kTileDepth / kBlock; ++step) {
-      const int item = step * kBlock + threadIdx.x;
-      const int row = item / kTileDepth, a_d = item % kTileDepth, b_d = item / kTileSide,
-                column = item % kTileSide;
-      a_tile[a_d][row] = row < height && a_d < depth ? widen(a[row * k + from + a_d]) : 0;
-      b_tile[b_d][column] = column < width && b_d < depth ? widen(b[(from + b_d) * n + column]) : 0;
-    }
-    __syncthreads();
-#pragma unroll 4
-    for (int d = 0; d < kTileDepth; ++d) {
-#pragma unroll
-      for (int i = 0; i < kPatchSide; ++i) {
-#pragma unroll
-        for (int j = 0; j < kPatchSide; ++j)
-          sums[i][j] += a_tile[d][patch_top + i] * b_tile[d][patch_left + j];
-      }
-    }
-    __syncthreads();
-  }
-
-#pragma unroll
-  for (int i = 0; i < kPatchSide; ++i) {
-#pragma unroll
-    for (int j = 0; j < kPatchSide; ++j) {
-      if (patch_top + i >= height || patch_left + j >= width) continue;
-      const int64_t index = (result * m + top + patch_top + i) * n + left + patch_left + j;
-      if (partials != nullptr) {
-        partials[index] = sums[i][j];
-      } else {
-        c[index] = static_cast<T>(sums[i][j]);
-      }
-    }
-  }
+  const int64_t from = slice * grid.slice_depth, corner = (result * m + top) * n + left;
+  multiply_register_tile<kPatchSide>(a + (at.a * m + top) * k + from, b + (at.b * k + from) * n + left, k, n,
+                                     height, width, min(k - from, grid.slice_depth),
+                                     [&](int row, int column, Wide<T> sum) {
+                                       const int64_t index = corner + row * grid.product.n + column;
+                                       if (partials != nullptr) {
+                                         partials[index] = sum;
+                                       } else {
+                                         c[index] = static_cast<T>(sum);
+                                       }
+                                     });
 }
 
 // T is a float or unsigned. When the tiles are too few to fill a GPU, k is cut into slices.

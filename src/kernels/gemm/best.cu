@@ -1,0 +1,55 @@
+#include "kernels/gemm/best.cuh"
+
+#include "kernels/gemm/steps.cuh"
+#include "kernels/gemm/wgmma_schedule.cuh"
+
+namespace hpc::detail {
+namespace {
+
+// Compares estimates, in microseconds on an H100. cuBLASLt is taken at its best rate, and is only worth
+// leaving for float, which it keeps off the tensor cores, and for rows too ill-aligned for its Hopper
+// kernels.
+template <class T>
+bool pipeline_is_faster(const Problem<T>& p) {
+  // A product that fits in memory should not fail for the sake of speed.
+  constexpr double kMostCopiedBytes = 4.0 * (1 << 30);
+  // In shorter sums SGEMM's own error is too small to hide that of the split.
+  constexpr int64_t kShortestSplitSum = 128;
+
+  if (kSplit<T> ? p.k < kShortestSplitSum : p.aligned()) return false;
+  const int64_t lines = divide_up(p.k, kLineValues<T>);
+  const double copied = static_cast<double>(p.c.m + p.c.n) * lines * kLineBytes;
+  if (copied > kMostCopiedBytes || !wgmma_takes(p)) return false;
+
+  constexpr double kLaunchesUs = 10, kCopiedBytesPerUs = 1.85e6, kTileUs = 3,
+                   kLineUs = kSplit<T> ? 0.9 : 0.66;
+  constexpr double kCublasProductsPerUs = kSplit<T> ? 25e6 : 80e6;
+  const double rounds = WgmmaSchedule(p.c.m, p.c.n, lines).rounds();
+  const double pipeline = kLaunchesUs + copied / kCopiedBytesPerUs + rounds * (kTileUs + lines * kLineUs);
+  return pipeline < static_cast<double>(p.c.m) * p.c.n * p.k / kCublasProductsPerUs;
+}
+
+}  // namespace
+
+template <Float T>
+void best_gemm(const Problem<T>& first, StridedBatch batch, cudaStream_t stream, const Allocator& allocator) {
+  Problem<T> p = first;
+  if constexpr (HPC_SM90A) {
+    if (pipeline_is_faster(p)) {
+      for (int64_t i = 0; i < batch.count; ++i) {
+        on_tensor_cores(wgmma_gemm<T>, kWgmmaLayout<T>, p, stream, allocator);
+        p.a += batch.a_stride;
+        p.b += batch.b_stride;
+        p.c.data += batch.c_stride;
+      }
+      return;
+    }
+  }
+  cublas_matmul(kCublasType<T>, p.a, p.b, p.c.data, {p.c.m, p.c.n, p.k}, batch, p.c.alpha, p.c.beta, stream,
+                allocator);
+}
+
+#define HPC_BEST(T) template void best_gemm(const Problem<T>&, StridedBatch, cudaStream_t, const Allocator&);
+HPC_EACH_FLOAT(HPC_BEST)
+
+}  // namespace hpc::detail

@@ -1,0 +1,12 @@
+// Apart from the floats' kernels, so that the plugin links only those.
+#include "kernels/gemm/wgmma_pipeline.cuh"
+
+namespace hpc::detail {
+
+HPC_WGMMA_GEMM(int8_t, int8_t)
+HPC_WGMMA_GEMM(__nv_fp8_e4m3, __nv_fp8_e4m3)
+HPC_WGMMA_GEMM(__nv_fp8_e4m3, __nv_fp8_e5m2)
+HPC_WGMMA_GEMM(__nv_fp8_e5m2, __nv_fp8_e4m3)
+HPC_WGMMA_GEMM(__nv_fp8_e5m2, __nv_fp8_e5m2)
+
+}  // namespace hpc::detail

@@ -1,0 +1,95 @@
+// What every GEMM kernel is given, and how a sum becomes a result.
+#pragma once
+
+#include "kernels/common/index.cuh"
+#include "kernels/common/launch.cuh"
+#include "kernels/common/pack.cuh"
+
+namespace hpc::detail {
+
+template <class T>
+using Sum = std::conditional_t<std::same_as<T, int8_t>, int32_t, Wide<T>>;
+
+// Saturates int8. A float is left for the store to round.
+template <class T>
+__device__ auto to_result(float value) {
+  if constexpr (std::same_as<T, int8_t>) {
+    int32_t rounded;
+    asm("cvt.rni.sat.s8.f32 %0, %1;" : "=r"(rounded) : "f"(value));
+    return static_cast<int8_t>(rounded);
+  } else {
+    return value;
+  }
+}
+
+// Whether every row of a dense matrix starts on a multiple of 16 bytes.
+template <class T>
+__host__ __device__ bool rows_aligned(const T* matrix, int64_t columns) {
+  return (reinterpret_cast<uintptr_t>(matrix) | columns * sizeof(T)) % 16 == 0;
+}
+
+template <class T>
+struct Output {
+  T* data;
+  int64_t m, n;
+  float alpha, beta;
+
+  __device__ T* address(int64_t row, int64_t column) const { return data + row * n + column; }
+  // How many of the `wanted` elements from that place on exist. It may be negative.
+  __device__ int available(int64_t row, int64_t column, int wanted) const {
+    return row < m ? at_most(n - column, wanted) : 0;
+  }
+
+  // It ignores a place outside the matrix.
+  __device__ void store(int64_t row, int64_t column, Sum<T> sum) const {
+    if (row >= m || column >= n) return;
+    T& element = *address(row, column);
+    const float scaled = alpha * static_cast<float>(sum);
+    element = to_result<T>(beta == 0 ? scaled : fmaf(beta, static_cast<float>(element), scaled));
+  }
+};
+
+template <class T>
+struct Problem {
+  const T *a, *b;
+  Output<T> c;
+  int64_t k;
+
+  bool aligned() const { return rows_aligned(a, k) && rows_aligned(b, c.n) && rows_aligned(c.data, c.n); }
+};
+
+template <class T>
+Problem<T> checked_problem(const char* function, const T* a, const T* b, T* c, int m, int n, int k,
+                           float alpha, float beta) {
+  const Arguments check(function);
+  check.pointer("A", a);
+  check.pointer("B", b);
+  check.pointer("C", c);
+  check.size("M", m);
+  check.size("N", n);
+  check.size("K", k);
+  return {a, b, {c, m, n, alpha, beta}, k};
+}
+
+struct Corner {
+  int64_t top, left;
+};
+
+// A block for each square tile of the result, row by row.
+template <int Side>
+struct Tiles {
+  template <class T>
+  static unsigned grid(const Output<T>& c) {
+    return grid_for(divide_up(c.m, Side) * divide_up(c.n, Side), 1);
+  }
+
+  template <class T>
+  __device__ static Corner corner(const Output<T>& c) {
+    const auto across = static_cast<unsigned>(divide_up(c.n, Side));
+    return {int64_t{blockIdx.x / across} * Side, int64_t{blockIdx.x % across} * Side};
+  }
+};
+
+}  // namespace hpc::detail
+
+#define HPC_EACH_GEMM_ELEMENT(apply) HPC_EACH_FLOAT(apply) apply(int8_t)
