@@ -5,6 +5,12 @@ namespace hpc::detail {
 namespace {
 
 constexpr int kSide = 32;
+// An SM of most other GPUs holds fewer than 2,048 threads.
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900
+constexpr int kBlocksPerSm = 2;
+#else
+constexpr int kBlocksPerSm = 1;
+#endif
 
 template <class T>
 struct TilePair {
@@ -32,7 +38,7 @@ struct Place {
 };
 
 template <class T>
-__global__ __launch_bounds__(kSide* kSide, 2) void naive_kernel(Problem<T> p) {
+__global__ __launch_bounds__(kSide* kSide, kBlocksPerSm) void naive_kernel(Problem<T> p) {
   const Place<T> at{p};
   if (at.row >= p.c.m || at.column >= p.c.n) return;
   Sum<T> sum = 0;
@@ -41,7 +47,7 @@ __global__ __launch_bounds__(kSide* kSide, 2) void naive_kernel(Problem<T> p) {
 }
 
 template <class T>
-__global__ __launch_bounds__(kSide* kSide, 2) void shared_tiling_kernel(Problem<T> p) {
+__global__ __launch_bounds__(kSide* kSide, kBlocksPerSm) void shared_tiling_kernel(Problem<T> p) {
   __shared__ TilePair<T> tiles;
   const Place<T> at{p};
   Sum<T> sum = 0;
@@ -57,7 +63,7 @@ __global__ __launch_bounds__(kSide* kSide, 2) void shared_tiling_kernel(Problem<
 
 // One barrier a turn is enough: a buffer is written again only after the barrier of the turn between.
 template <class T>
-__global__ __launch_bounds__(kSide* kSide, 2) void double_buffer_kernel(Problem<T> p) {
+__global__ __launch_bounds__(kSide* kSide, kBlocksPerSm) void double_buffer_kernel(Problem<T> p) {
   __shared__ TilePair<T> buffers[2];
   const Place<T> at{p};
   Sum<T> sum = 0;
