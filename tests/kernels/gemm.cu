@@ -96,7 +96,7 @@ TYPED_TEST(Gemm, TakesSmallAndOddSizesAtAnyAddress) {
   }
 }
 
-// One tile, and so quick enough for a race detector.
+// One tile, with more lines of k than any ring has stages.
 TYPED_TEST(Gemm, ReusesItsStages) {
   constexpr Sides kSides{16, 32, 912};
   expect_every_way(Factors<TypeParam>(kSides), alpha_for<TypeParam>(kSides), 0, 0);
