@@ -142,6 +142,26 @@ TYPED_TEST(FloatGemm, BatchesAndBroadcastsLargeProducts) {
 
 using SplitGemm = OnGpu;
 
+TEST_F(SplitGemm, BestDoesWithoutCopiesThatDoNotFit) {
+  struct RefusesFirst : hpc::Allocator {
+    void* allocate(size_t bytes, cudaStream_t stream) const override {
+      if (refused != 0) return Allocator::allocate(bytes, stream);
+      refused = bytes;
+      throw hpc::OutOfMemory("refused");
+    }
+    mutable size_t refused = 0;
+  } const allocator;
+  if (HPC_SM90A == 0 || hpc::detail::device_attribute(cudaDevAttrComputeCapabilityMajor) != 9)
+    GTEST_SKIP() << "only Hopper copies the operands";
+  const Factors<float> f({1537, 1539, 1031});
+  const ExactProduct exact = f.exact();
+  const std::vector<float> result = f.result([&](const Problem<float>& p, cudaStream_t stream) {
+    hpc::gemm::gemm<float>(p.a, p.b, p.c.data, f.sides.m, f.sides.n, f.sides.k, 1, 0, stream, allocator);
+  });
+  EXPECT_GE(allocator.refused, 2 * sizeof(float) * (f.a.size() + f.b.size()));
+  EXPECT_TRUE(within(widened(result), exact.sums, [&](size_t i) { return kSumError * exact.magnitudes[i]; }));
+}
+
 // The scales lie on both sides of what can be split, and the last makes every result subnormal.
 TEST_F(SplitGemm, KeepsTinyAndHugeValues) {
   for (const auto [a_scale, b_scale] :

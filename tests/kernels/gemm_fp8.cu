@@ -102,7 +102,8 @@ TEST(Fp8GemmArguments, AreChecked) {
                                       {.tile_n = 0},
                                       {.tile_k = -16},
                                       {.format_a = unknown},
-                                      {.format_b = unknown}})
+                                      {.format_b = unknown},
+                                      {.format_a = FP8Format::e5m2, .use_fp8 = false}})
     EXPECT_THROW(hpc::cuda13::fp8_gemm(&x, &x, &x, 1, 1, 1, config), std::invalid_argument);
   EXPECT_THROW(hpc::cuda13::fp8_gemm(&x, nullptr, &x, 1, 1, 1, {}), std::invalid_argument);
   EXPECT_THROW(hpc::cuda13::fp8_gemm(&x, &x, &x, 1, 0, 1, {}), std::invalid_argument);

@@ -15,7 +15,8 @@ class Allocator {
 
   virtual ~Allocator() = default;
 
-  // 256-byte aligned, and usable by what is queued on `stream` from now on. An exception reaches the caller.
+  // 256-byte aligned, and usable by what is queued on `stream` from now on. An exception reaches the caller,
+  // unless it is OutOfMemory and the function has a way that needs less.
   virtual void* allocate(size_t bytes, cudaStream_t stream) const;
 
   virtual void release(void* data, cudaStream_t stream) const noexcept { cudaFreeAsync(data, stream); }

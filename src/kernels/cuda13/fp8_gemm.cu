@@ -39,6 +39,9 @@ void fp8_gemm(const __half* A, const __half* B, __half* C, int M, int N, int K, 
   const auto known = [](FP8Format format) { return format == FP8Format::e4m3 || format == FP8Format::e5m2; };
   check.require(known(config.format_a), "format_a", "is not an FP8Format");
   check.require(known(config.format_b), "format_b", "is not an FP8Format");
+  check.require(
+      config.use_fp8 || (config.format_a == kDefault.format_a && config.format_b == kDefault.format_b),
+      "use_fp8", "is false, so the formats must be left as they are");
 
   if (!config.use_fp8) return gemm::gemm(A, B, C, M, N, K, p.c.alpha, 0, stream, allocator);
   const auto run = config.format_a == FP8Format::e4m3 ? multiplier<__nv_fp8_e4m3>(config.format_b)

@@ -1,5 +1,7 @@
 #include "kernels/gemm/best.cuh"
 
+#include <optional>
+
 #include "kernels/gemm/steps.cuh"
 #include "kernels/gemm/wgmma_schedule.cuh"
 
@@ -11,7 +13,6 @@ namespace {
 // kernels.
 template <class T>
 bool pipeline_is_faster(const Problem<T>& p) {
-  // A product that fits in memory should not fail for the sake of speed.
   constexpr double kMostCopiedBytes = 4.0 * (1 << 30);
   // In shorter sums SGEMM's own error is too small to hide that of the split.
   constexpr int64_t kShortestSplitSum = 128;
@@ -29,6 +30,19 @@ bool pipeline_is_faster(const Problem<T>& p) {
   return pipeline < static_cast<double>(p.c.m) * p.c.n * p.k / kCublasProductsPerUs;
 }
 
+// False, with C untouched, if the copies do not fit: a product should not fail for the sake of speed.
+template <class T>
+bool queue_pipeline(const Problem<T>& p, cudaStream_t stream, const Allocator& allocator) {
+  std::optional<Prepared<T>> prepared;
+  try {
+    prepared.emplace(p, kWgmmaLayout<T>, stream, allocator);
+  } catch (const OutOfMemory&) {
+    return false;
+  }
+  on_tensor_cores(wgmma_gemm<T>, *prepared, p, stream);
+  return true;
+}
+
 }  // namespace
 
 template <Float T>
@@ -36,13 +50,12 @@ void best_gemm(const Problem<T>& first, StridedBatch batch, cudaStream_t stream,
   Problem<T> p = first;
   if constexpr (HPC_SM90A) {
     if (pipeline_is_faster(p)) {
-      for (int64_t i = 0; i < batch.count; ++i) {
-        on_tensor_cores(wgmma_gemm<T>, kWgmmaLayout<T>, p, stream, allocator);
+      for (; batch.count > 0 && queue_pipeline(p, stream, allocator); --batch.count) {
         p.a += batch.a_stride;
         p.b += batch.b_stride;
         p.c.data += batch.c_stride;
       }
-      return;
+      if (batch.count == 0) return;
     }
   }
   cublas_matmul(kCublasType<T>, p.a, p.b, p.c.data, {p.c.m, p.c.n, p.k}, batch, p.c.alpha, p.c.beta, stream,

@@ -37,14 +37,23 @@ bool wgmma_takes(const Problem<T>& p) {
   return device_attribute(cudaDevAttrComputeCapabilityMajor) == 9 && std::max({p.c.m, p.c.n, p.k}) < 1 << 29;
 }
 
-// Lays the operands out for one of the tensor-core kernels, and runs it. Floats that cannot be split are
-// found on the device, so both kernels are queued, and one of them returns at once.
 template <class T>
-void on_tensor_cores(void (*kernel)(const Operands&, const Output<T>&, cudaStream_t), Layout b_layout,
-                     const Problem<T>& problem, cudaStream_t stream, const Allocator& allocator) {
-  const Prepared<T> prepared(problem, b_layout, stream, allocator);
+using TensorCoreKernel = void (*)(const Operands&, const Output<T>&, cudaStream_t);
+
+// Floats that cannot be split are found on the device, so both kernels are queued, and one of them returns at
+// once.
+template <class T>
+void on_tensor_cores(TensorCoreKernel<T> kernel, const Prepared<T>& prepared, const Problem<T>& problem,
+                     cudaStream_t stream) {
   kernel(prepared.operands(), problem.c, stream);
   if constexpr (kSplit<T>) register_tiling_gemm(problem, stream, prepared.operands().unsplittable);
+}
+
+// Lays the operands out first.
+template <class T>
+void on_tensor_cores(TensorCoreKernel<T> kernel, Layout b_layout, const Problem<T>& problem,
+                     cudaStream_t stream, const Allocator& allocator) {
+  on_tensor_cores(kernel, Prepared<T>(problem, b_layout, stream, allocator), problem, stream);
 }
 
 }  // namespace hpc::detail

@@ -38,7 +38,12 @@ class Pool : public hpc::Allocator {
   explicit Pool(const LuxQueue& queue) : device_(queue.device) {}
 
   void* allocate(size_t bytes, cudaStream_t stream) const override {
-    return cuda::allocate(device_, stream, bytes);
+    try {
+      return cuda::allocate(device_, stream, bytes);
+    } catch (const Error& error) {
+      if (error.code() == LUX_ERROR_OUT_OF_MEMORY) throw hpc::OutOfMemory(error.what());
+      throw;
+    }
   }
   void release(void* data, cudaStream_t stream) const noexcept override {
     cuda::release(device_, stream, data);
