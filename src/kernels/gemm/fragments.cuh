@@ -10,7 +10,7 @@ inline constexpr int kFragmentRows = 16;
 // The sums cover 16 rows and `Columns` columns from `at`. Calls take(row, column, pair) for each pair of
 // neighbouring results that this lane holds, counting from `at`, also where they lie outside the matrix.
 template <int Columns, class T, class Take>
-__device__ void for_each_result_pair(const Output<T>& c, Corner at, const Sum<T>* sums, const Take& take) {
+__device__ void for_each_result_pair(const Output<T>& c, Corner at, const DotSum<T>* sums, const Take& take) {
   constexpr int kValues = Columns / 4;  // of a lane, in each of its two rows
   const int first = threadIdx.x % 4 * 2;
   const auto offset = [](int i) { return i / 2 * 8 + i % 2; };

@@ -28,8 +28,8 @@ class WarpTile {
 #pragma unroll
       for (int slice = 0; slice < 4; ++slice)
         load_matrices(a[slice], stage.a + swizzled(warp_top() + i * 16 + lane % 16, 2 * slice + lane / 16));
-      Sum<T> line[4 * kAcross] = {};
-      Sum<T>* target = kSumsByLine<T> ? line : sums_[i];
+      DotSum<T> line[4 * kAcross] = {};
+      DotSum<T>* target = kSumsByLine<T> ? line : sums_[i];
       for_each_term<T>([&](int a_slice, int b_slice, bool) {
 #pragma unroll
         for (int j = 0; j < kAcross; ++j)
@@ -55,7 +55,7 @@ class WarpTile {
  private:
   static constexpr int kDown = kWarpRows / 16, kAcross = kWarpColumns / 8;
 
-  Sum<T> sums_[kDown][4 * kAcross] = {};
+  DotSum<T> sums_[kDown][4 * kAcross] = {};
 };
 
 template <class T>

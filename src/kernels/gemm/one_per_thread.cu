@@ -14,9 +14,9 @@ constexpr int kBlocksPerSm = 1;
 
 template <class T>
 struct TilePair {
-  Sum<T> a[kSide][kSide], b[kSide][kSide];
+  DotSum<T> a[kSide][kSide], b[kSide][kSide];
 
-  __device__ void add_to(Sum<T>& sum) const {
+  __device__ void add_to(DotSum<T>& sum) const {
 #pragma unroll
     for (int d = 0; d < kSide; ++d) sum += a[threadIdx.y][d] * b[d][threadIdx.x];
   }
@@ -41,7 +41,7 @@ template <class T>
 __global__ __launch_bounds__(kSide* kSide, kBlocksPerSm) void naive_kernel(Problem<T> p) {
   const Place<T> at{p};
   if (at.row >= p.c.m || at.column >= p.c.n) return;
-  Sum<T> sum = 0;
+  DotSum<T> sum = 0;
   for (int64_t d = 0; d < p.k; ++d) sum += widen(p.a[at.row * p.k + d]) * widen(p.b[d * p.c.n + at.column]);
   p.c.store(at.row, at.column, sum);
 }
@@ -50,7 +50,7 @@ template <class T>
 __global__ __launch_bounds__(kSide* kSide, kBlocksPerSm) void shared_tiling_kernel(Problem<T> p) {
   __shared__ TilePair<T> tiles;
   const Place<T> at{p};
-  Sum<T> sum = 0;
+  DotSum<T> sum = 0;
   for (int64_t from = 0; from < p.k; from += kSide) {
     tiles.a[threadIdx.y][threadIdx.x] = widen(at.a(from));
     tiles.b[threadIdx.y][threadIdx.x] = widen(at.b(from));
@@ -66,7 +66,7 @@ template <class T>
 __global__ __launch_bounds__(kSide* kSide, kBlocksPerSm) void double_buffer_kernel(Problem<T> p) {
   __shared__ TilePair<T> buffers[2];
   const Place<T> at{p};
-  Sum<T> sum = 0;
+  DotSum<T> sum = 0;
   T a = at.a(0), b = at.b(0);
   for (int64_t from = 0; from < p.k; from += kSide) {
     TilePair<T>& tiles = buffers[(from & kSide) != 0];

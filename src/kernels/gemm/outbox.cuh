@@ -20,7 +20,7 @@ class alignas(1024) Outbox {
   }
 
   // Sends the results of 16 rows and kColumns columns.
-  __device__ void send(const Output<T>& c, const CUtensorMap& map, Corner at, const Sum<T>* sums) {
+  __device__ void send(const Output<T>& c, const CUtensorMap& map, Corner at, const DotSum<T>* sums) {
     wait();
     for_each_result_pair<kColumns>(c, at, sums, [&](int row, int column, Pack<T, 2> pair) {
       Bits<2 * sizeof(T)> bits;

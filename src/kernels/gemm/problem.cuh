@@ -8,7 +8,7 @@
 namespace hpc::detail {
 
 template <class T>
-using Sum = std::conditional_t<std::same_as<T, int8_t>, int32_t, Wide<T>>;
+using DotSum = std::conditional_t<std::same_as<T, int8_t>, int32_t, Wide<T>>;
 
 // Saturates int8. A float is left for the store to round.
 template <class T>
@@ -41,7 +41,7 @@ struct Output {
   }
 
   // It ignores a place outside the matrix.
-  __device__ void store(int64_t row, int64_t column, Sum<T> sum) const {
+  __device__ void store(int64_t row, int64_t column, DotSum<T> sum) const {
     if (row >= m || column >= n) return;
     T& element = *address(row, column);
     const float scaled = alpha * static_cast<float>(sum);

@@ -14,9 +14,9 @@ template <int Patch, class T, class Store>
 __device__ void multiply_register_tile(const T* a, const T* b, int64_t k, int64_t n, int height, int width,
                                        int64_t depth, const Store& store) {
   constexpr int kSide = kRegisterTileSide<Patch>, kLoads = 4, kDepth = kLoads * kBlock / kSide;
-  constexpr int kAStep = kBlock / kDepth, kBStep = kBlock / kSide;  // the rows between a thread's loads
-  __shared__ __align__(16) Sum<T> a_tiles[2][kDepth][kSide + 4];    // transposed, and padded
-  __shared__ __align__(16) Sum<T> b_tiles[2][kDepth][kSide];
+  constexpr int kAStep = kBlock / kDepth, kBStep = kBlock / kSide;   // the rows between a thread's loads
+  __shared__ __align__(16) DotSum<T> a_tiles[2][kDepth][kSide + 4];  // transposed, and padded
+  __shared__ __align__(16) DotSum<T> b_tiles[2][kDepth][kSide];
 
   const int a_row = threadIdx.x / kDepth, a_d = threadIdx.x % kDepth;
   const int b_d = threadIdx.x / kSide, b_column = threadIdx.x % kSide;
@@ -36,7 +36,7 @@ __device__ void multiply_register_tile(const T* a, const T* b, int64_t k, int64_
   // A patch is made of runs of 4, so that neighbouring threads read neighbouring vectors.
   const auto row = [](int i) { return static_cast<int>(i / 4 * 64 + threadIdx.x / 16 * 4 + i % 4); };
   const auto column = [](int j) { return static_cast<int>(j / 4 * 64 + threadIdx.x % 16 * 4 + j % 4); };
-  Sum<T> sums[Patch][Patch] = {};
+  DotSum<T> sums[Patch][Patch] = {};
   fetch(at_most(depth, kDepth));
   for (int buffer = 0; depth > 0; buffer ^= 1) {
 #pragma unroll

@@ -14,7 +14,7 @@ __global__ __launch_bounds__(kBlock, 2) void register_tiling_kernel(Problem<T> p
   multiply_register_tile<kPatch>(
       p.a + at.top * p.k, p.b + at.left, p.k, p.c.n, at_most(p.c.m - at.top, kSide),
       at_most(p.c.n - at.left, kSide), p.k,
-      [&](int row, int column, Sum<T> sum) { p.c.store(at.top + row, at.left + column, sum); });
+      [&](int row, int column, DotSum<T> sum) { p.c.store(at.top + row, at.left + column, sum); });
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ class WgmmaPipeline {
   };
   using Stages = Ring<Stage, 192 * 1024 / sizeof(Stage), WgmmaSchedule::kBlocks>;
   using Turn = typename Stages::Turn;
-  using Sums = Sum<Source<A>>[Width / 2];
+  using Sums = DotSum<Source<A>>[Width / 2];
 
  public:
   static constexpr int kConsumers = 2 * kWarpgroup, kThreads = kConsumers + kWarpgroup;

@@ -15,11 +15,11 @@ template <class T>
 __global__ __launch_bounds__(kBlock) void wmma_kernel(Operands operands, Output<T> c) {
   constexpr int kDepth = kSplit<T> ? 8 : 16, kSlice = kDepth * sizeof(T), kSlices = kLineBytes / kSlice;
   using Element = std::conditional_t<kSplit<T>, wmma::precision::tf32, T>;
-  using Sums = wmma::fragment<wmma::accumulator, kSide, kSide, kDepth, Sum<T>>;
+  using Sums = wmma::fragment<wmma::accumulator, kSide, kSide, kDepth, DotSum<T>>;
   // WMMA wants each fragment 32-byte aligned, so a tile is stored slice by slice.
   constexpr int kPlane = kMmaTileSide * kSlice + 32;
   __shared__ __align__(32) uint8_t a_tile[kSlices * kPlane], b_tile[kSlices * kPlane];
-  __shared__ __align__(32) Sum<T> results[kBlock / kWarp][kSide * kSide];
+  __shared__ __align__(32) DotSum<T> results[kBlock / kWarp][kSide * kSide];
   const auto offset = [](int row, int chunk) {
     return chunk * kChunkBytes / kSlice * kPlane + row * kSlice + chunk * kChunkBytes % kSlice;
   };
@@ -51,7 +51,7 @@ __global__ __launch_bounds__(kBlock) void wmma_kernel(Operands operands, Output<
   });
 
   // WMMA hides which lane holds which sum, so they leave through shared memory.
-  Sum<T>* mine = results[threadIdx.x / kWarp];
+  DotSum<T>* mine = results[threadIdx.x / kWarp];
 #pragma unroll
   for (int f = 0; f < kDown * kAcross; ++f) {
     wmma::store_matrix_sync(mine, sums[f], kSide, wmma::mem_row_major);
