@@ -372,6 +372,91 @@ LUX_API LuxError lux_gpu_nullifier(LuxGPU* gpu, LuxFr256* out, const LuxFr256* k
                                    const LuxFr256* commitments, const LuxFr256* indices, size_t n);
 
 /** @}
+ * @name Word-size NTT and TFHE
+ * Words are residues mod q, and larger input words are reduced. Except in the NTT, q is any number from 2 up,
+ * or 0 for 2^64. Every result is defined by exact integer arithmetic, which docs/tfhe.md spells out with the
+ * layouts. No call keeps a key: lux/gpu/fhe.h has the forms with resident keys and batches.
+ * @{ */
+
+/** In place and in natural order: X[i] is the sum of x[j] w^(ij), where w = g^((q-1)/n) and g is the smallest
+    quadratic non-residue that is at least 3. n is a power of two, and the modulus a prime with n | q - 1. */
+LUX_API LuxError lux_ntt_forward(LuxGPU* gpu, uint64_t* data, size_t n, uint64_t modulus);
+/** Undoes lux_ntt_forward(), with the factor 1/n. */
+LUX_API LuxError lux_ntt_inverse(LuxGPU* gpu, uint64_t* data, size_t n, uint64_t modulus);
+/** lux_ntt_forward() on each of `count` arrays. */
+LUX_API LuxError lux_ntt_batch(LuxGPU* gpu, uint64_t** polys, size_t count, size_t n, uint64_t modulus);
+/** a b mod X^n + 1, for a power of two n. The modulus need not be prime. */
+LUX_API LuxError lux_poly_mul(LuxGPU* gpu, const uint64_t* a, const uint64_t* b, uint64_t* result, size_t n,
+                              uint64_t modulus);
+/** Rotates `test_poly` (N words) by the phase of `lwe_in` (n_lwe + 1 words), and extracts its constant term
+    into `lwe_out` (k N + 1 words). `bsk` is [n_lwe][(k + 1) l][k + 1][N]. */
+LUX_API LuxError lux_tfhe_bootstrap(LuxGPU* gpu, const uint64_t* lwe_in, uint64_t* lwe_out,
+                                    const uint64_t* bsk, const uint64_t* test_poly, uint32_t n_lwe,
+                                    uint32_t N, uint32_t k, uint32_t l, uint32_t base_log, uint64_t q);
+/** From n_in + 1 words to n_out + 1. `ksk` is [n_in][l][n_out + 1]. */
+LUX_API LuxError lux_tfhe_keyswitch(LuxGPU* gpu, const uint64_t* lwe_in, uint64_t* lwe_out,
+                                    const uint64_t* ksk, uint32_t n_in, uint32_t n_out, uint32_t l,
+                                    uint32_t base_log, uint64_t q);
+/** The rotation alone, in place on `acc` ([k + 1][N]), by the n_lwe mask words `lwe_a`. */
+LUX_API LuxError lux_blind_rotate(LuxGPU* gpu, uint64_t* acc, const uint64_t* bsk, const uint64_t* lwe_a,
+                                  uint32_t n_lwe, uint32_t N, uint32_t k, uint32_t l, uint32_t base_log,
+                                  uint64_t q);
+
+/** @}
+ * @name TFHE helpers
+ * They need no context, and give 0 or false for arguments that are invalid or overflow. B is 2^base_log.
+ * @{ */
+
+/** A power of two, at most 2^17. */
+LUX_API bool lux_fhe_is_valid_N(uint32_t N);
+/** l is at least 1, base_log is 1 to 63, and l base_log is at most 64. */
+LUX_API bool lux_fhe_is_valid_gadget(uint32_t l, uint32_t base_log);
+/** Both of those hold, every dimension is at least 1, and B^l is at most q. */
+LUX_API bool lux_fhe_is_valid_pbs(uint32_t n_lwe, uint32_t N, uint32_t k, uint32_t l, uint32_t base_log,
+                                  uint64_t q);
+/** The gadget is valid, both dimensions are at least 1, and B^l is at most q. */
+LUX_API bool lux_fhe_is_valid_keyswitch(uint32_t n_in, uint32_t n_out, uint32_t l, uint32_t base_log,
+                                        uint64_t q);
+/** n_lwe (k + 1)^2 l N */
+LUX_API size_t lux_fhe_bsk_words(uint32_t n_lwe, uint32_t N, uint32_t k, uint32_t l);
+/** n_in l (n_out + 1) */
+LUX_API size_t lux_fhe_ksk_words(uint32_t n_in, uint32_t n_out, uint32_t l, uint32_t base_log);
+/** k N + 1 */
+LUX_API size_t lux_fhe_lwe_out_words(uint32_t N, uint32_t k);
+/** (k + 1) N */
+LUX_API size_t lux_fhe_acc_words(uint32_t N, uint32_t k);
+/** (k + 1) l N */
+LUX_API size_t lux_fhe_decomp_words(uint32_t N, uint32_t k, uint32_t l);
+/** n_in + 1 */
+LUX_API size_t lux_fhe_keyswitch_in_words(uint32_t n_in);
+/** n_out + 1 */
+LUX_API size_t lux_fhe_keyswitch_out_words(uint32_t n_out);
+/** floor(floor(log2 q) / (l + 1)), which balances rounding against small key noise. It is no security advice.
+ */
+LUX_API uint32_t lux_fhe_suggest_base_log(uint32_t l, uint64_t q);
+/** The base_log bits of `value` below bit 64 - level base_log, less B if at least B/2: no rounding, no carry.
+ */
+LUX_API int64_t lux_fhe_signed_decomp_digit(uint64_t value, uint32_t level, uint32_t base_log);
+/** The l digits in [-B/2, B/2) that a bootstrap uses for q = 2^64, the most significant first. */
+LUX_API bool lux_fhe_signed_decomp_all(uint64_t value, uint32_t l, uint32_t base_log, int64_t* out);
+/** floor((2N a + floor(q/2)) / q) mod 2N */
+LUX_API uint32_t lux_fhe_compute_a_tilde(uint64_t a, uint32_t N, uint64_t q);
+/** (m mod modulus) floor(q / modulus) */
+LUX_API uint64_t lux_fhe_encode_message(uint64_t m, uint64_t modulus, uint64_t q);
+/** floor((phase modulus + floor(q/2)) / q) mod modulus */
+LUX_API uint64_t lux_fhe_decode_phase(uint64_t phase, uint64_t modulus, uint64_t q);
+/** Sets all N words to Delta. */
+LUX_API bool lux_fhe_test_poly_plateau(uint32_t N, uint64_t Delta, uint64_t* out);
+/** Sets the first N/2 words to Delta, and the rest to 0. */
+LUX_API bool lux_fhe_test_poly_half(uint32_t N, uint64_t Delta, uint64_t* out);
+/** floor(q / B^(level + 1)) */
+LUX_API uint64_t lux_fhe_gadget_value(uint32_t level, uint32_t base_log, uint64_t q);
+/** The sum of each digit times its level's gadget value, mod q. */
+LUX_API uint64_t lux_fhe_gadget_reconstruct(const int64_t* digits, uint32_t l, uint32_t base_log, uint64_t q);
+/** 1 */
+LUX_API uint32_t lux_fhe_abi_revision(void);
+
+/** @}
  * @name Streams and events
  * Each belongs to the device that its context had when it was made. On the CPU, work is done when its call
  * returns, and an event holds the time at which it was recorded.

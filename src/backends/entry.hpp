@@ -26,7 +26,9 @@ inline constexpr auto entry = &Entry<Function>::call;
 constexpr bool has_family(const LuxBackendPlugin& plugin, LuxOperation operation) {
   switch (operation) {
     case LUX_OP_TENSOR:
-    case LUX_OP_LAYERS: return plugin.tensor != nullptr;
+    case LUX_OP_LAYERS:
+    case LUX_OP_ATTENTION:
+    case LUX_OP_CONVOLUTION: return plugin.tensor != nullptr;
     case LUX_OP_KECCAK256:
     case LUX_OP_BLAKE3:
     case LUX_OP_SHA256: return plugin.hash != nullptr;
@@ -40,6 +42,8 @@ constexpr bool has_family(const LuxBackendPlugin& plugin, LuxOperation operation
     case LUX_OP_BLS: return plugin.bls != nullptr;
     case LUX_OP_BLOB: return plugin.blob != nullptr;
     case LUX_OP_CELL: return plugin.cell != nullptr;
+    case LUX_OP_RING: return plugin.ring != nullptr;
+    case LUX_OP_FHE: return plugin.fhe != nullptr;
   }
   return false;
 }
@@ -50,7 +54,7 @@ constexpr bool has_family(const LuxBackendPlugin& plugin, LuxOperation operation
 #define LUX_FAMILY_TABLES                                                                                  \
   LUX_TENSOR_TABLE, LUX_HASH_TABLE, LUX_SIGNATURE_TABLE, LUX_CURVE_TABLE, LUX_MSM_TABLE,                   \
       LUX_POLYNOMIAL_TABLE, LUX_POSEIDON_TABLE, LUX_PAIRING_TABLE, LUX_HASH_TO_CURVE_TABLE, LUX_BLS_TABLE, \
-      LUX_BLOB_TABLE, LUX_CELL_TABLE
+      LUX_BLOB_TABLE, LUX_CELL_TABLE, LUX_RING_TABLE, LUX_FHE_TABLE
 #define LUX_DECLARE_FAMILY_TABLES                   \
   extern const LuxTensorOps tensor_ops;             \
   extern const LuxHashOps hash_ops;                 \
@@ -63,4 +67,6 @@ constexpr bool has_family(const LuxBackendPlugin& plugin, LuxOperation operation
   extern const LuxHashToCurveOps hash_to_curve_ops; \
   extern const LuxBlsOps bls_ops;                   \
   extern const LuxBlobOps blob_ops;                 \
-  extern const LuxCellOps cell_ops
+  extern const LuxCellOps cell_ops;                 \
+  extern const LuxRingOps ring_ops;                 \
+  extern const LuxFheOps fhe_ops

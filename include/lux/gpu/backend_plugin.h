@@ -55,6 +55,10 @@ typedef enum LuxOperation LUX_ENUM_BASE {
   LUX_OP_BLOB = 12,
   LUX_OP_CELL = 13,
   LUX_OP_LAYERS = 14,
+  LUX_OP_ATTENTION = 15,
+  LUX_OP_CONVOLUTION = 16,
+  LUX_OP_RING = 17,
+  LUX_OP_FHE = 18,
 } LuxOperation;
 
 /** A backend. The table of a family that it lacks is NULL. lux/gpu/plugin/<family>.h defines each. */
@@ -78,6 +82,8 @@ typedef struct LuxBackendPlugin {
   const struct LuxBlsOps* bls;
   const struct LuxBlobOps* blob;
   const struct LuxCellOps* cell;
+  const struct LuxRingOps* ring;
+  const struct LuxFheOps* fhe;
 } LuxBackendPlugin;
 
 /** Gives the backend's table, and touches no device. `host` lives as long as the process. */
