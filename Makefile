@@ -5,7 +5,9 @@
 #   CUDA_ARCHITECTURES=90         as CMAKE_CUDA_ARCHITECTURES; the default is "80-real 90"
 #   PREFIX=/opt/luxgpu            where `make install` puts it
 #   CMAKE_FLAGS=-DLUX_WERROR=ON   anything else
+# `make bench` takes FILTER=softmax, and CUDA_PYTHON, an interpreter whose PyTorch has CUDA, for the kernels' peers.
 
+CUDA_PYTHON ?= python3
 JOBS ?= $(shell nproc)
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 export CMAKE_GENERATOR ?= $(if $(shell command -v ninja),Ninja,Unix Makefiles)
@@ -53,6 +55,9 @@ bench: tests
 	$(call environment,oracles)
 	.deps/python/bin/python bench/run.py --bin build/bin --python .deps/python/bin/python --out build/bench.json \
 	    --ckzg .deps/oracles/bin/python $(if $(FILTER),--filter '$(FILTER)')
+	if [ -x build/bin/bench_kernels ] && build/bin/luxgpu info | grep -q '^cuda: available'; then \
+	  $(CUDA_PYTHON) -B bench/kernel_table.py --bin build/bin --out build/kernels.json $(if $(FILTER),--filter '$(FILTER)'); \
+	fi
 
 bundle: tests
 	tools/bundle/pack.sh build build/bundle
