@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "math/portability.hpp"
 
@@ -26,9 +27,8 @@ class WordGadget {
 
   // In [-B/2, B/2). Level 0 is the most significant.
   LUX_INLINE int64_t digit(Word word, uint32_t level) const {
-    const Word half = Word{1} << (base_log_ - 1);
-    const Word biased = (word + offset_) >> shift(level) & (2 * half - 1);
-    return static_cast<int64_t>(biased) - static_cast<int64_t>(half);
+    const Word carried = word + (offset_ & ((Word{1} << shift(level)) - 1));
+    return static_cast<std::make_signed_t<Word>>(carried << level * base_log_) >> (kBits - base_log_);
   }
 
  private:
