@@ -1,5 +1,5 @@
 // The tensor memory accelerator of sm_90 and later, which copies boxes of a matrix between global and shared
-// memory, and the barriers that its loads complete on. Device code for older GPUs must not call any of it.
+// memory. Device code for older GPUs must not call any of it.
 #pragma once
 
 #include <cuda.h>
@@ -9,6 +9,7 @@
 
 #include "common/cuda_check.cuh"
 #include "common/types.cuh"
+#include "kernels/common/mbarrier.cuh"
 
 namespace hpc::detail {
 
@@ -49,35 +50,6 @@ CUtensorMap tensor_map(const T* data, Extent matrix, int64_t pitch, Extent box,
     throw std::runtime_error("cuTensorMapEncodeTiled failed with error " + std::to_string(status));
   return map;
 }
-
-// A barrier in shared memory. A phase ends once all its arrivals and all its expected bytes have come.
-class Mbarrier {
- public:
-  // One thread calls it, before a barrier of the block or cluster.
-  __device__ void init(uint32_t arrivals) {
-    cuda::ptx::mbarrier_init(&state_, arrivals);
-    cuda::ptx::fence_mbarrier_init(cuda::ptx::sem_release, cuda::ptx::scope_cluster);
-  }
-
-  __device__ void arrive() { cuda::ptx::mbarrier_arrive(&state_); }
-
-  __device__ void arrive_expecting(uint32_t bytes) {
-    using namespace cuda::ptx;
-    mbarrier_arrive_expect_tx(sem_release, scope_cta, space_shared, &state_, bytes);
-  }
-
-  // Waits for the end of the latest phase with this parity. Phases count from 0, and 1 passes on a new
-  // barrier.
-  __device__ void wait(uint32_t parity) {
-    while (!cuda::ptx::mbarrier_try_wait_parity(&state_, parity)) {
-    }
-  }
-
-  __device__ uint64_t* address() { return &state_; }
-
- private:
-  uint64_t state_;
-};
 
 // One thread starts the copy of the box whose corner is at (row, column). `box` is 128-byte aligned, or 1024
 // if swizzled. The barrier counts the whole box's bytes, also those outside the matrix.
