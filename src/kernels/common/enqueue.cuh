@@ -17,6 +17,7 @@ struct Grid {
   unsigned blocks;
   dim3 threads;
   unsigned cluster = 1;
+  int shared_bytes = 0;  // dynamic
 };
 
 // Waits until the stream's earlier kernels have ended, and lets the next one's blocks take up free places.
@@ -46,7 +47,8 @@ void enqueue(void (*kernel)(Parameters...), Grid grid, cudaStream_t stream,
   if (grid.cluster > kPortableCluster) {
     CUDA_CHECK(cudaFuncSetAttribute(kernel, cudaFuncAttributeNonPortableClusterSizeAllowed, 1));
   }
-  const cudaLaunchConfig_t config{grid.blocks, grid.threads, 0, stream, attributes, used};
+  const cudaLaunchConfig_t config{grid.blocks, grid.threads, size_t(grid.shared_bytes),
+                                  stream,      attributes,   used};
   CUDA_CHECK(cudaLaunchKernelEx(&config, kernel, arguments...));
 }
 

@@ -28,6 +28,18 @@ __device__ inline void load_matrices(uint32_t (&words)[4], const void* chunk) {
                : "memory");
 }
 
+// The same, with each matrix of 16-bit elements transposed.
+__device__ inline void load_matrices_transposed(uint32_t (&words)[4], const void* chunk) {
+  asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
+               : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
+               : "r"(shared_address(chunk))
+               : "memory");
+}
+
+__device__ inline float nearest_tf32(float value) {
+  return __uint_as_float((__float_as_uint(value) + 0x1000) & ~0x1fffU);
+}
+
 // d += a b, for 16 x 8 sums. Lane 4 r + q holds columns 2 q and 2 q + 1 of row r, then those of row r + 8.
 // float stands for TF32.
 template <class T, class Sum>

@@ -25,11 +25,16 @@ struct Extent {
   int64_t rows, columns;
 };
 
+// Matrices of one extent, `stride` elements apart. A box lies in one of them.
+struct Stack {
+  int64_t count = 0, stride = 0;
+};
+
 // Describes a matrix whose rows are `pitch` elements apart; a kernel takes the result as a __grid_constant__.
 // A box has at most 256 rows and columns. Outside the matrix, loads give zeros and stores do nothing.
 template <class T>
 CUtensorMap tensor_map(const T* data, Extent matrix, int64_t pitch, Extent box,
-                       CUtensorMapSwizzle swizzle = CU_TENSOR_MAP_SWIZZLE_NONE) {
+                       CUtensorMapSwizzle swizzle = CU_TENSOR_MAP_SWIZZLE_NONE, Stack stack = {}) {
   static_assert(sizeof(T) <= 4);
   static const auto encode = [] {
     void* function = nullptr;
@@ -40,12 +45,13 @@ CUtensorMap tensor_map(const T* data, Extent matrix, int64_t pitch, Extent box,
   const auto type = sizeof(T) == 1   ? CU_TENSOR_MAP_DATA_TYPE_UINT8
                     : sizeof(T) == 2 ? CU_TENSOR_MAP_DATA_TYPE_UINT16
                                      : CU_TENSOR_MAP_DATA_TYPE_UINT32;
-  const cuuint64_t sizes[] = {cuuint64_t(matrix.columns), cuuint64_t(matrix.rows)}, bytes = pitch * sizeof(T);
-  const cuuint32_t box_sizes[] = {cuuint32_t(box.columns), cuuint32_t(box.rows)}, steps[] = {1, 1};
+  const cuuint64_t sizes[] = {cuuint64_t(matrix.columns), cuuint64_t(matrix.rows), cuuint64_t(stack.count)};
+  const cuuint64_t bytes[] = {pitch * sizeof(T), stack.stride * sizeof(T)};
+  const cuuint32_t box_sizes[] = {cuuint32_t(box.columns), cuuint32_t(box.rows), 1}, steps[] = {1, 1, 1};
   CUtensorMap map;
-  const CUresult status = encode(&map, type, 2, const_cast<T*>(data), sizes, &bytes, box_sizes, steps,
-                                 CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle, CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
-                                 CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+  const CUresult status = encode(&map, type, stack.count > 0 ? 3 : 2, const_cast<T*>(data), sizes, bytes,
+                                 box_sizes, steps, CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle,
+                                 CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
   if (status != CUDA_SUCCESS)
     throw std::runtime_error("cuTensorMapEncodeTiled failed with error " + std::to_string(status));
   return map;
@@ -56,6 +62,13 @@ CUtensorMap tensor_map(const T* data, Extent matrix, int64_t pitch, Extent box,
 __device__ inline void tma_load(void* box, const CUtensorMap& map, int row, int column, Mbarrier& barrier) {
   using namespace cuda::ptx;
   cp_async_bulk_tensor(space_cluster, space_global, box, &map, {column, row}, barrier.address());
+}
+
+// The same from one matrix of a stack.
+__device__ inline void tma_load(void* box, const CUtensorMap& map, int matrix, int row, int column,
+                                Mbarrier& barrier) {
+  using namespace cuda::ptx;
+  cp_async_bulk_tensor(space_cluster, space_global, box, &map, {column, row, matrix}, barrier.address());
 }
 
 // Threads that wrote `box` call cuda::ptx::fence_proxy_async() and synchronise first.

@@ -7,10 +7,6 @@ namespace {
 template <class T>
 constexpr int kChunkValues = kChunkBytes / sizeof(T);
 
-__device__ float nearest_tf32(float value) {
-  return __uint_as_float((__float_as_uint(value) + 0x1000) & ~0x1fffU);
-}
-
 // Below this range the low part can be subnormal, and lose bits. Above it a product of parts can overflow,
 // and meet another's infinity with the opposite sign.
 __device__ bool splits(float value) {
