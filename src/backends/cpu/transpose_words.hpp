@@ -50,7 +50,12 @@ LUX_INLINE void transpose_squares(math::Limbs<Limb, Side>& rows) {
   exchange(
       1, [&](auto a, auto b) { return hn::InterleaveLower(tag, a, b); },
       [&](auto a, auto b) { return hn::InterleaveUpper(tag, a, b); });
-  if constexpr (Side >= 4) {
+  if constexpr (Side >= 4 && Limb::kCount == 8) {  // Highway's own take two instructions each there.
+    static constexpr int64_t kEven[] = {0, 1, 8, 9, 4, 5, 12, 13}, kOdd[] = {2, 3, 10, 11, 6, 7, 14, 15};
+    exchange(
+        2, [&](auto a, auto b) { return hn::TwoTablesLookupLanes(a, b, hn::SetTableIndices(tag, kEven)); },
+        [&](auto a, auto b) { return hn::TwoTablesLookupLanes(a, b, hn::SetTableIndices(tag, kOdd)); });
+  } else if constexpr (Side >= 4) {
     exchange(
         2, [&](auto a, auto b) { return hn::InterleaveEvenBlocks(tag, a, b); },
         [&](auto a, auto b) { return hn::InterleaveOddBlocks(tag, a, b); });
