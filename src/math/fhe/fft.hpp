@@ -28,7 +28,10 @@ struct alignas(2 * alignof(Real)) Complex {
   LUX_INLINE Complex operator+(const Complex& b) const { return {re + b.re, im + b.im}; }
   LUX_INLINE Complex operator-(const Complex& b) const { return {re - b.re, im - b.im}; }
   LUX_INLINE Complex operator*(const Complex& b) const {
-    return {multiply_add(re, b.re, -im * b.im), multiply_add(re, b.im, im * b.re)};
+    return {multiply_add(re, b.re, -(im * b.im)), multiply_add(re, b.im, im * b.re)};
+  }
+  LUX_INLINE Complex times_conjugate(const Complex& b) const {
+    return {multiply_add(re, b.re, im * b.im), multiply_add(im, b.re, -(re * b.im))};
   }
   // *this + a b
   LUX_INLINE Complex plus_product(const Complex& a, const Complex& b) const {
@@ -114,7 +117,7 @@ LUX_INLINE void interpolate(Complex<Real> (&x)[Size], const Power& power, const 
   });
   x[0] = sums[0];
   LUX_UNROLL
-  for (int j = 1; j < Size; ++j) x[j] = sums[j] * power(j).conjugate();
+  for (int j = 1; j < Size; ++j) x[j] = sums[j].times_conjugate(power(j));
 }
 
 }  // namespace lux::math::fhe
