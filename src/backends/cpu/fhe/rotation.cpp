@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "backends/cpu/fhe/rotation_fft.hpp"
 #include "backends/cpu/fhe/rotation_words.hpp"
 #include "backends/entry.hpp"
 #include "common/float_mode.hpp"
@@ -24,10 +25,10 @@ struct KeyLayout : LuxRotationKey {
 };
 
 void plan(LuxQueue*, LuxRotationKey* key) {
-  constexpr size_t kMostDegree = size_t{1} << 17, kMostRows = 1024;
+  constexpr size_t kMostRows = 1024;
   const uint64_t rows = (uint64_t{key->k} + 1) * key->levels;
   key->data.size = 0;
-  if (key->N < FoldedFft::kLeastDegree || key->N > kMostDegree || rows > kMostRows) return;
+  if (key->N < FoldedFft::kLeastDegree || key->N > FoldedFft::kMostDegree || rows > kMostRows) return;
   // A sum of digits times halves of the modulus must stay below 2^51 moduli.
   if (key->base_log > kDigitBits || (rows * key->N << key->base_log) > uint64_t{1} << 52) return;
   const KeyLayout layout{*key};
@@ -56,10 +57,11 @@ void fill(LuxQueue*, const LuxRotationKey* given, LuxBuffer words) {
       const size_t component = index % key.components, row = index / key.components % key.rows;
       for (uint32_t l = 0; l < key.limbs.count; ++l) {
         for (size_t j = 0; j < N; ++j) limb[j] = static_cast<double>(key.limbs.limb(polynomial[j], l));
-        fft.start_forward([&](size_t j) { return Reals::load(&limb[j]) * scale; }, data.data(), idle);
+        fft.forward([&](size_t j) { return Reals::load(&limb[j]) * scale; }, data.data(), idle);
         for (size_t block = 0; block < key.blocks; ++block) {
           const size_t place = (block * key.products + component * key.limbs.count + l) * key.rows + row;
-          fft.finish_forward(block, data.data(), key.step(index / polynomials) + place * kBlockDoubles, idle);
+          fft.leaves(block).forward(&data[block * kBlockDoubles],
+                                    key.step(index / polynomials) + place * kBlockDoubles, idle);
         }
       }
     }
@@ -79,7 +81,7 @@ class Multiplier {
   // The next `steps` steps fetch the key of step `i` between them.
   void look_ahead(size_t i, size_t steps) {
     constexpr size_t kCacheLine = 64;
-    const size_t fetches = steps * (key_.rows + key_.products) * fft_.lookahead_steps();
+    const size_t fetches = steps * (key_.rows + key_.products) * fft_.strides();
     ahead_ = {reinterpret_cast<uintptr_t>(key_.step(i)),
               std::min(kCacheLine, divide_up(key_.step_doubles * sizeof(double), fetches))};
   }
@@ -98,7 +100,7 @@ class Multiplier {
     for (size_t c = 0, product = 0; c < key_.components; ++c) {
       for (uint32_t limb = 0; limb < key_.limbs.count; ++limb) {
         double* values = polynomial(product++);
-        fft_.finish_inverse(values, ahead_);
+        fft_.inverse(values, ahead_);
         if (sizeof(Word) == 8 && key_.exact) {
           accumulator(c).add_integers(values, static_cast<int>(limb * key_.limbs.bits));
         } else {
@@ -111,24 +113,24 @@ class Multiplier {
  private:
   double* polynomial(size_t index) const { return &polynomials_[index * key_.N]; }
 
-  [[gnu::noinline]] void transform_digits(size_t row) {
+  LUX_OUTLINE void transform_digits(size_t row) {
     const auto digits = [from = digits_.data()](size_t j) LUX_INLINE_LAMBDA {
       return Reals(hn::PromoteTo(Reals::Tag{}, Lanes<int32_t, kWidth>::load(from + j).v));
     };
-    fft_.start_forward(digits, polynomial(row), ahead_);
+    fft_.forward(digits, polynomial(row), ahead_);
   }
 
   // Block by block, the products take the place of the rows.
-  [[gnu::noinline]] void multiply(const double* factors) {
+  LUX_OUTLINE void multiply(const double* factors) {
     Lookahead ahead = ahead_;
-    const size_t rows = key_.rows;
-    double* spectra = spectra_.data();
-    for (size_t block = 0; block < key_.blocks; ++block) {
-      for (size_t row = 0; row < rows; ++row) {
-        fft_.finish_forward(block, polynomial(row), spectra + row * kBlockDoubles, ahead);
-      }
-      for (size_t product = 0; product < key_.products; ++product, factors += rows * kBlockDoubles) {
-        fft_.start_inverse(block, spectra, factors, rows, polynomial(product), ahead);
+    const size_t N = key_.N, rows = key_.rows, products = key_.products;
+    double *spectra = spectra_.data(), *residues = polynomials_.data();
+    for (size_t block = 0; block < key_.blocks; ++block, residues += kBlockDoubles) {
+      const Leaves leaves = fft_.leaves(block);
+      for (size_t row = 0; row < rows; ++row)
+        leaves.forward(residues + row * N, spectra + row * kBlockDoubles, ahead);
+      for (size_t product = 0; product < products; ++product, factors += rows * kBlockDoubles) {
+        leaves.inverse(spectra, factors, rows, residues + product * N, ahead);
       }
     }
     ahead_ = ahead;

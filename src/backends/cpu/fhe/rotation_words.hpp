@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "backends/cpu/fhe/rotation_fft.hpp"
+#include "backends/cpu/fhe/rotation_points.hpp"
 #include "math/fhe/word_gadget.hpp"
 
 namespace lux::cpu::LUX_LEVEL {
@@ -64,7 +64,7 @@ class RotatingPolynomial {
     constexpr double kFraction = kDropped != 0 ? 0x1.8p20 : 3;
     add(folded, [](Reals x) LUX_INLINE_LAMBDA {
       const auto bits = bits_of(x - (x + Reals(kUnits) - Reals(kUnits + kFraction)));
-      return kDropped != 0 ? bits : shl<13>(bits);
+      return kDropped != 0 ? bits : Lanes<uint64_t>(hn::ShiftLeft<13>(bits.v));
     });
   }
 
