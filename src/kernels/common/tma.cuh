@@ -21,6 +21,18 @@ bool suits_tma(const T* data, int64_t pitch) {
   return (reinterpret_cast<uintptr_t>(data) | pitch * sizeof(T)) % kTmaAlignment == 0;
 }
 
+template <class Function>
+Function driver_function(const char* name) {
+  void* function = nullptr;
+  CUDA_CHECK(cudaGetDriverEntryPointByVersion(name, &function, 12000, cudaEnableDefault));
+  return reinterpret_cast<Function>(function);
+}
+
+inline void check_encoding(CUresult status) {
+  if (status != CUDA_SUCCESS)
+    throw std::runtime_error("encoding a tensor map failed with error " + std::to_string(status));
+}
+
 struct Extent {
   int64_t rows, columns;
 };
@@ -36,12 +48,7 @@ template <class T>
 CUtensorMap tensor_map(const T* data, Extent matrix, int64_t pitch, Extent box,
                        CUtensorMapSwizzle swizzle = CU_TENSOR_MAP_SWIZZLE_NONE, Stack stack = {}) {
   static_assert(sizeof(T) <= 4);
-  static const auto encode = [] {
-    void* function = nullptr;
-    CUDA_CHECK(
-        cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", &function, 12000, cudaEnableDefault));
-    return reinterpret_cast<PFN_cuTensorMapEncodeTiled_v12000>(function);
-  }();
+  static const auto encode = driver_function<PFN_cuTensorMapEncodeTiled_v12000>("cuTensorMapEncodeTiled");
   const auto type = sizeof(T) == 1   ? CU_TENSOR_MAP_DATA_TYPE_UINT8
                     : sizeof(T) == 2 ? CU_TENSOR_MAP_DATA_TYPE_UINT16
                                      : CU_TENSOR_MAP_DATA_TYPE_UINT32;
@@ -49,11 +56,9 @@ CUtensorMap tensor_map(const T* data, Extent matrix, int64_t pitch, Extent box,
   const cuuint64_t bytes[] = {pitch * sizeof(T), stack.stride * sizeof(T)};
   const cuuint32_t box_sizes[] = {cuuint32_t(box.columns), cuuint32_t(box.rows), 1}, steps[] = {1, 1, 1};
   CUtensorMap map;
-  const CUresult status = encode(&map, type, stack.count > 0 ? 3 : 2, const_cast<T*>(data), sizes, bytes,
-                                 box_sizes, steps, CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle,
-                                 CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
-  if (status != CUDA_SUCCESS)
-    throw std::runtime_error("cuTensorMapEncodeTiled failed with error " + std::to_string(status));
+  check_encoding(encode(&map, type, stack.count > 0 ? 3 : 2, const_cast<T*>(data), sizes, bytes, box_sizes,
+                        steps, CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle, CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
+                        CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE));
   return map;
 }
 
