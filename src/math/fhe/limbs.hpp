@@ -13,10 +13,16 @@ namespace lux::math::fhe {
 struct KeyLimbs {
   uint32_t count, bits;
 
+  // Added to a word, it brings a limb the carries of those below.
+  LUX_INLINE uint64_t offset(uint32_t index) const {
+    uint64_t halves = 0;
+    for (uint32_t lower = 0; lower < index; ++lower) halves += uint64_t{1} << (lower * bits + bits - 1);
+    return halves;
+  }
+
   // In [-2^(bits-1), 2^(bits-1)). A single limb is the word itself.
   LUX_INLINE int64_t limb(uint64_t word, uint32_t index) const {
-    for (uint32_t lower = 0; lower < index; ++lower) word += uint64_t{1} << (lower * bits + bits - 1);
-    return static_cast<int64_t>(word >> (index * bits) << (64 - bits)) >> (64 - bits);
+    return static_cast<int64_t>((word + offset(index)) >> (index * bits) << (64 - bits)) >> (64 - bits);
   }
 };
 
