@@ -27,6 +27,7 @@ constexpr unsigned kHashToCurve = 1U << LUX_OP_HASH_TO_CURVE | kCurve;
 constexpr unsigned kBls = 1U << LUX_OP_BLS | 1U << LUX_OP_HASH_TO_CURVE | kPairing;
 constexpr unsigned kBlob = 1U << LUX_OP_BLOB | 1U << LUX_OP_SHA256 | kKzg;
 constexpr unsigned kCell = 1U << LUX_OP_CELL | kBlob;
+constexpr unsigned kRing = 1U << LUX_OP_RING;
 
 constexpr Call kCalls[] = {
     {"lux_tensor_zeros", kTensor},
@@ -70,6 +71,7 @@ constexpr Call kCalls[] = {
     {"lux_tensor_add_rms_norm", kLayers},
     {"lux_tensor_swiglu", kLayers},
     {"lux_tensor_bias_gelu", kLayers},
+    {"lux_tensor_conv2d", 1U << LUX_OP_CONVOLUTION | kTensor},
     {"lux_gpu_keccak256_batch", kKeccak},
     {"lux_blake3_hash", kBlake3},
     {"lux_hash_batch", kHashes},
@@ -143,6 +145,15 @@ constexpr Call kCalls[] = {
     {"lux_eth_compute_cells_and_kzg_proofs", kCell},
     {"lux_eth_verify_cell_kzg_proof_batch", kCell},
     {"lux_eth_recover_cells_and_kzg_proofs", kCell},
+    {"lux_ntt_forward", kRing},
+    {"lux_ntt_inverse", kRing},
+    {"lux_ntt_batch", kRing},
+    {"lux_poly_mul", kRing},
+    {"lux_ring_create", kRing},
+    {"lux_ring_forward", kRing},
+    {"lux_ring_inverse", kRing},
+    {"lux_ring_pointwise", kRing},
+    {"lux_ring_multiply", kRing},
 };
 
 bool supports_all(const Backend& backend, unsigned operations) {
