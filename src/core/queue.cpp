@@ -27,7 +27,9 @@ void Queue::sync() const { check(backend_.runtime().queue_sync(handle_)); }
 void Queue::adopt(const std::shared_ptr<Queue>& stream) {
   if (backend_.id() == LUX_BACKEND_CPU) return;  // Its work is done when its call returns.
   const std::scoped_lock lock(streams_mutex_);
-  std::erase_if(streams_, [](const auto& entry) { return entry.expired(); });
+  std::erase_if(streams_, [&](const auto& entry) {
+    return entry.expired() || (!entry.owner_before(stream) && !stream.owner_before(entry));
+  });
   streams_.push_back(stream);
 }
 
