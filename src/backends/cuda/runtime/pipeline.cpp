@@ -133,6 +133,19 @@ uint8_t* Stage::direct_output(const LuxBuffer& range) {
   return pinned;
 }
 
+uint8_t* Stage::in_place(std::span<uint64_t* const> arrays, size_t size) {
+  const size_t total = arrays.size() * size;
+  const LuxBuffer gathered = describe(take(slot_->pinned, pinned_used_, total), total, LUX_MEMORY_PINNED);
+  for (size_t i = 0; i < arrays.size(); ++i) {
+    const LuxBuffer array = describe(arrays[i], size, LUX_MEMORY_HOST);
+    stream_copy(bytes_of(gathered) + i * size, bytes_of(array), size, kLeastStreamedUp);
+    downloads_.push_back({array, nullptr, bytes_of(gathered) + i * size});
+  }
+  uint8_t* room = output(gathered);
+  upload(room, gathered);
+  return room;
+}
+
 void Stage::submit() {
   check_launch();
   for (const auto& [range, source, pinned] : downloads_) {

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <initializer_list>
+#include <span>
 #include <vector>
 
 #include "backends/cuda/runtime/memory.hpp"
@@ -30,6 +31,9 @@ class Stage {
   // The same for a small result that kernels only write: they write it to pinned memory, which saves a
   // transfer.
   uint8_t* direct_output(const LuxBuffer& range);
+  // Arrays of `size` bytes in host memory as one input that is also the output. They fit a chunk, of which
+  // this is the only operand.
+  uint8_t* in_place(std::span<uint64_t* const> arrays, size_t size);
   // Copies between `range`, which is in host memory, and a device address of the caller's choice.
   void upload(uint8_t* destination, const LuxBuffer& range);
   void download(const LuxBuffer& range, const uint8_t* source);
