@@ -50,10 +50,12 @@ class Leaves {
       const auto at = [&](const double* block, size_t f)
                           LUX_INLINE_LAMBDA { return load_points(block + value(square, f), kBlockSide); };
       Points x[kWidth];
+      fetch_next(b, square);
       LUX_UNROLL
       for (size_t f = 0; f < kWidth; ++f) x[f] = at(a, f) * at(b, f);
       size_t row = kBlockDoubles;
       do {
+        fetch_next(b + row, square);
         LUX_UNROLL
         for (size_t f = 0; f < kWidth; ++f) x[f] = x[f].plus_product(at(a + row, f), at(b + row, f));
       } while ((row += kBlockDoubles) < rows * kBlockDoubles);
@@ -74,6 +76,14 @@ class Leaves {
   }
   static LUX_INLINE constexpr size_t value(size_t square, size_t f) {
     return (square % kAcross * kWidth + reversed(f, kWidth)) * kRow + square / kAcross * kWidth;
+  }
+
+  // Brings a square's share of the second block after this one to the L1 cache.
+  static LUX_INLINE void fetch_next(const double* block, size_t square) {
+    constexpr size_t kShare = kBlockDoubles / kSquares;
+    LUX_UNROLL
+    for (size_t i = 0; i < kShare; i += kBlockSide)
+      __builtin_prefetch(block + 2 * kBlockDoubles + square * kShare + i);
   }
 
   static LUX_INLINE void transpose(Points (&x)[kWidth]) {

@@ -50,7 +50,7 @@ LUX_INLINE constexpr size_t reversed(size_t index, size_t count) {
   return result;
 }
 
-// Fetches a range into the L2 cache evenly while the transforms run: a burst would stall them.
+// Fetches a range into the caches evenly while the transforms run: a burst would stall them.
 struct Lookahead {
   uintptr_t next = 0;  // It may run past the range.
   size_t stride = 0;   // in bytes, for each kBlockSide points that are handled
@@ -59,7 +59,7 @@ struct Lookahead {
   LUX_INLINE void advance() {
     LUX_UNROLL
     for (size_t points = 0; points < Vectors * kWidth; points += kBlockSide, next += stride) {
-      __builtin_prefetch(reinterpret_cast<const void*>(next), 0, 2);  // NOLINT(performance-no-int-to-ptr)
+      __builtin_prefetch(reinterpret_cast<const void*>(next));  // NOLINT(performance-no-int-to-ptr)
     }
   }
 };

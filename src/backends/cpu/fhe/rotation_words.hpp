@@ -55,7 +55,7 @@ class RotatingPolynomial {
       }
     };
     if (level == 0) return run([](Words x) LUX_INLINE_LAMBDA { return x; });
-    run([above](Words x) LUX_INLINE_LAMBDA { return Words(hn::ShiftLeftSame(x.v, above)); });
+    run([above](Words x) LUX_INLINE_LAMBDA { return shifted(x, above); });
   }
 
   // Adds the fractions of folded values below 2^51, as multiples of the modulus.
@@ -64,26 +64,32 @@ class RotatingPolynomial {
     constexpr double kFraction = kDropped != 0 ? 0x1.8p20 : 3;
     add(folded, [](Reals x) LUX_INLINE_LAMBDA {
       const auto bits = bits_of(x - (x + Reals(kUnits) - Reals(kUnits + kFraction)));
-      return kDropped != 0 ? bits : Lanes<uint64_t>(hn::ShiftLeft<13>(bits.v));
+      return kDropped != 0 ? bits : Bits(hn::ShiftLeft<13>(bits.v));
     });
   }
 
   // Adds the integers nearest to folded values below 2^51, times 2^shift.
   void add_integers(const double* folded, int shift) const {
     add(folded, [shift](Reals x) LUX_INLINE_LAMBDA {
-      return Lanes<uint64_t>(
-          hn::ShiftLeftSame((bits_of(x + Reals(kUnits)) - bits_of(Reals(kUnits))).v, shift));
+      return shifted(bits_of(x + Reals(kUnits)) - bits_of(Reals(kUnits)), shift);
     });
   }
 
  private:
   using Words = Lanes<Word>;
+  using Bits = Lanes<uint64_t>;
   using Narrow = Lanes<uint32_t>::Tag;
   static constexpr uint32_t kDropped = 64 - 8 * sizeof(Word);
   static constexpr size_t kStep = 2 * kWidth;
   static constexpr double kUnits = 0x1.8p52;
 
-  static LUX_INLINE Lanes<uint64_t> bits_of(Reals x) { return hn::BitCast(Lanes<uint64_t>::Tag{}, x.v); }
+  static LUX_INLINE Bits bits_of(Reals x) { return hn::BitCast(Bits::Tag{}, x.v); }
+
+  // Where there is one, a shift by a count in each lane takes fewer operations.
+  template <class T>
+  static LUX_INLINE Lanes<T> shifted(Lanes<T> x, int bits) {
+    return kWidth > 2 ? hn::Shl(x.v, Lanes<T>(static_cast<T>(bits)).v) : hn::ShiftLeftSame(x.v, bits);
+  }
 
   // The high or low 32 bits of kStep values, of which values(i) gives a vector from the i-th on.
   template <bool High, class Values>
