@@ -101,8 +101,8 @@ __global__ void __launch_bounds__(kThreads, 1)
       reinterpret_cast<const uint4*>(key + size_t{blockIdx.y} * batch.rows.steps() + first_step) +
       threadIdx.x;
   const uint4* next_digits = batch.digits + (size_t{first_step} * batch.count + first_item) * kItemVectors;
-  // Past the batch's end, any digits serve.
-  const uint32_t last_vector = (batch.count - first_item) * kItemVectors - 1;
+  // Past the batch's end nothing is fetched, and the sums are dropped.
+  const uint32_t digit_vectors = (batch.count - first_item) * kItemVectors;
   const auto fetch = [&](uint32_t step) {
     if (step < steps) {
       Operands& stage = stages[step % kStages];
@@ -113,8 +113,8 @@ __global__ void __launch_bounds__(kThreads, 1)
       }
       LUX_UNROLL
       for (uint32_t i = 0; i < kGroup * kItemVectors; i += kThreads) {
-        __pipeline_memcpy_async(stage.digits + i + threadIdx.x,
-                                next_digits + min(i + threadIdx.x, last_vector), sizeof(uint4));
+        const uint32_t at = i + threadIdx.x;
+        if (at < digit_vectors) __pipeline_memcpy_async(stage.digits + at, next_digits + at, sizeof(uint4));
       }
       next_key += kKeyVectors;
       next_digits += size_t{batch.count} * kItemVectors;
