@@ -1,0 +1,34 @@
+// The loops of a transform, each of which runs a few stages with its values in registers.
+#pragma once
+
+#include "backends/cpu/ring/ring.hpp"
+
+namespace lux::cpu::LUX_LEVEL {
+
+// Consecutive subtrees of 2^bits words each.
+struct Subtrees {
+  const Prime* prime;
+  const uint64_t *values, *companions;  // the factors of all nodes
+  const uint64_t* from;
+  uint64_t* to;
+  uint32_t bits;
+  size_t node, count;
+  bool top;         // whether this is the whole tree
+  ptrdiff_t ahead;  // the bytes from `to` to what should be fetched meanwhile
+};
+
+struct RingKernels {
+  uint32_t bottom_bits, radix_bits;
+  // The last bottom_bits stages. That is the subtrees' size.
+  void (*bottom)(const Subtrees&);
+  // Entry i runs the first i + 1 stages on so many columns, a multiple of the lanes.
+  void (*upper[3])(const Subtrees&, size_t columns);
+};
+
+// The fastest for the prime. Unless it is 0, `bits` is more than their bottom_bits.
+const RingKernels& kernels_for(const Prime& prime, uint32_t bits, bool inverse);
+
+// Puts word i of 2^bits at the reversal of i. It does part `part` of `parts`, a power of two.
+void reverse_order(const uint64_t* from, uint64_t* to, uint32_t bits, size_t part, size_t parts);
+
+}  // namespace lux::cpu::LUX_LEVEL
