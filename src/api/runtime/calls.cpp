@@ -27,7 +27,7 @@ constexpr unsigned kHashToCurve = 1U << LUX_OP_HASH_TO_CURVE | kCurve;
 constexpr unsigned kBls = 1U << LUX_OP_BLS | 1U << LUX_OP_HASH_TO_CURVE | kPairing;
 constexpr unsigned kBlob = 1U << LUX_OP_BLOB | 1U << LUX_OP_SHA256 | kKzg;
 constexpr unsigned kCell = 1U << LUX_OP_CELL | kBlob;
-constexpr unsigned kRing = 1U << LUX_OP_RING;
+constexpr unsigned kRing = 1U << LUX_OP_RING, kFhe = 1U << LUX_OP_FHE | kRing;
 
 constexpr Call kCalls[] = {
     {"lux_tensor_zeros", kTensor},
@@ -154,6 +154,15 @@ constexpr Call kCalls[] = {
     {"lux_ring_inverse", kRing},
     {"lux_ring_pointwise", kRing},
     {"lux_ring_multiply", kRing},
+    {"lux_tfhe_bootstrap", kFhe},
+    {"lux_tfhe_keyswitch", kFhe},
+    {"lux_blind_rotate", kFhe},
+    {"lux_fhe_linear", kFhe},
+    {"lux_fhe_combine", kFhe},
+    {"lux_fhe_keys_load", kFhe},
+    {"lux_fhe_apply", kFhe},
+    {"lux_fhe_keyswitch", kFhe},
+    {"lux_fhe_bootstrap", kFhe},
 };
 
 bool supports_all(const Backend& backend, unsigned operations) {
