@@ -83,6 +83,12 @@ __device__ inline void tma_store(const CUtensorMap& map, int row, int column, co
   cp_async_bulk_commit_group();
 }
 
+__device__ inline void tma_store(const CUtensorMap& map, int matrix, int row, int column, const void* box) {
+  using namespace cuda::ptx;
+  cp_async_bulk_tensor(space_global, space_shared, &map, {column, row, matrix}, box);
+  cp_async_bulk_commit_group();
+}
+
 // Waits until all but the calling thread's latest `Pending` stores have read their boxes.
 template <int Pending>
 __device__ void tma_wait_for_stores() {
