@@ -115,7 +115,10 @@ void add_type(std::vector<Case>& cases) {
                           {256, 256, 256},
                           {16, 4096, 4096},
                           {4096, 4096, 128},
-                          {64, 64, 65536}}) {
+                          {64, 64, 65536},
+                          {63, 65, 65537},
+                          {512, 512, 32768}}) {
+    add<T>(cases, p, "Pipe", Way<T>(step<T, SoftwarePipeline>));
     add<T>(cases, p, "Best", Way<T>(step<T, Best>));
     if constexpr (hpc::Float<T>) add<T>(cases, p, "cuBLASLt", Way<T>(cublas<T>));
   }

@@ -23,6 +23,7 @@ if(CMAKE_CUDA_ARCHITECTURES MATCHES "(^|;)(90a?(-real)?|all|all-major)(;|$)"
   add_library(hpc_kernels_sm90a OBJECT ${sm90a_sources})
   set_target_properties(hpc_kernels_sm90a PROPERTIES CUDA_ARCHITECTURES 90a-real)
   target_include_directories(hpc_kernels_sm90a PRIVATE $<TARGET_PROPERTY:hpc_kernels,INCLUDE_DIRECTORIES>)
+  target_compile_definitions(hpc_kernels_sm90a PRIVATE HPC_SM90A=1)
   target_sources(hpc_kernels PRIVATE $<TARGET_OBJECTS:hpc_kernels_sm90a>)
 endif()
 target_compile_definitions(hpc_kernels PUBLIC $<BUILD_INTERFACE:HPC_SM90A=${sm90a}>)

@@ -34,9 +34,14 @@ std::map<std::string, Multiply<T>> every_way() {
                                           {"SoftwarePipeline", step<T, SoftwarePipeline>},
                                           {"Best", step<T, Best>}};
   // No public call reaches it on Hopper.
-  ways["cp.async"] = [](const Problem<T>& p, cudaStream_t stream) {
-    on_tensor_cores(hpc::detail::cp_async_gemm<T>, hpc::detail::Layout::Transposed, p, stream, {});
-  };
+  ways["cp.async"] = [](const Problem<T>& p, cudaStream_t stream) { cp_async_pipeline(p, stream, {}); };
+  // Best takes it only for large products.
+  if constexpr (HPC_SM90A && std::same_as<T, float>) {
+    ways["thirds"] = [](const Problem<T>& p, cudaStream_t stream) {
+      wgmma_takes(p) ? hpc::detail::wgmma_pipeline<hpc::detail::Thirds>(p, stream, {})
+                     : step<T, Best>(p, stream);
+    };
+  }
   if constexpr (hpc::Float<T>) {
     ways["CUTLASS"] = [](const Problem<T>& p, cudaStream_t stream) {
       hpc::gemm::gemm_cutlass(p.a, p.b, p.c.data, p.c.m, p.c.n, p.k, p.c.alpha, p.c.beta, stream);
@@ -96,10 +101,16 @@ TYPED_TEST(Gemm, TakesSmallAndOddSizesAtAnyAddress) {
   }
 }
 
-// One tile, with more lines of k than any ring has stages.
+// One tile, whose slices have more lines of k than any ring has stages.
 TYPED_TEST(Gemm, ReusesItsStages) {
-  constexpr Sides kSides{16, 32, 912};
+  constexpr Sides kSides{16, 32, 66 * 7 * hpc::detail::kLineValues<TypeParam>};
   expect_every_way(Factors<TypeParam>(kSides), alpha_for<TypeParam>(kSides), 0, 0);
+}
+
+// On an H100 the last two have clusters side by side, of narrow and of wide tiles.
+TYPED_TEST(Gemm, TakesFewTilesAndALongK) {
+  for (const Sides sides : {Sides{64, 64, 65536}, {131, 259, 9001}, {17, 2100, 3003}, {100, 33000, 600}})
+    expect_every_way(Factors<TypeParam>(sides), alpha_for<TypeParam>(sides), sides.m % 2 * 0.5F, 0);
 }
 
 // On an H100 the first has wide tiles and the second narrow ones, and a cluster makes several.

@@ -12,10 +12,7 @@ using namespace detail;
 template <Fp8 A, Fp8 B>
 void multiply(const Problem<__half>& p, cudaStream_t stream, const Allocator& allocator) {
   if constexpr (HPC_SM90A) {
-    if (wgmma_takes(p)) {
-      const Prepared<A, B> prepared(p, kWgmmaLayout<B>, stream, allocator);
-      return wgmma_gemm<A, B>(prepared.operands(), p.c, stream);
-    }
+    if (wgmma_takes(p)) return wgmma_pipeline<A, B>(p, stream, allocator);
   }
   fp8_gemm_in_half<A, B>(p, stream, allocator);
 }

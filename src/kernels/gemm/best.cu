@@ -1,9 +1,6 @@
 #include "kernels/gemm/best.cuh"
 
-#include <optional>
-
 #include "kernels/gemm/steps.cuh"
-#include "kernels/gemm/wgmma_schedule.cuh"
 
 namespace hpc::detail {
 namespace {
@@ -14,7 +11,7 @@ namespace {
 template <class T>
 bool pipeline_is_faster(const Problem<T>& p) {
   constexpr double kMostCopiedBytes = 4.0 * (1 << 30);
-  // In shorter sums SGEMM's own error is too small to hide that of the split.
+  // In shorter sums SGEMM's own error is too small to hide the tensor cores' truncation.
   constexpr int64_t kShortestSplitSum = 128;
 
   if (kSplit<T> ? p.k < kShortestSplitSum : p.aligned()) return false;
@@ -22,25 +19,16 @@ bool pipeline_is_faster(const Problem<T>& p) {
   const double copied = static_cast<double>(p.c.m + p.c.n) * lines * kLineBytes;
   if (copied > kMostCopiedBytes || !wgmma_takes(p)) return false;
 
-  constexpr double kLaunchesUs = 10, kCopiedBytesPerUs = 1.85e6, kTileUs = 3,
-                   kLineUs = kSplit<T> ? 0.9 : 0.66;
+  constexpr double kLaunchesUs = 10, kCopiedBytesPerUs = 1.85e6;
   constexpr double kCublasProductsPerUs = kSplit<T> ? 25e6 : 80e6;
-  const double rounds = WgmmaSchedule(p.c.m, p.c.n, lines).rounds();
-  const double pipeline = kLaunchesUs + copied / kCopiedBytesPerUs + rounds * (kTileUs + lines * kLineUs);
+  const double pipeline = kLaunchesUs + copied / kCopiedBytesPerUs + schedule_for<T>(p).microseconds();
   return pipeline < static_cast<double>(p.c.m) * p.c.n * p.k / kCublasProductsPerUs;
 }
 
 // False, with C untouched, if the copies do not fit: a product should not fail for the sake of speed.
 template <class T>
 bool queue_pipeline(const Problem<T>& p, cudaStream_t stream, const Allocator& allocator) {
-  std::optional<Prepared<T>> prepared;
-  try {
-    prepared.emplace(p, kWgmmaLayout<T>, stream, allocator);
-  } catch (const OutOfMemory&) {
-    return false;
-  }
-  on_tensor_cores(wgmma_gemm<T>, *prepared, p, stream);
-  return true;
+  return fits_in_memory([&] { wgmma_pipeline<Lossless<T>>(p, stream, allocator); });
 }
 
 }  // namespace

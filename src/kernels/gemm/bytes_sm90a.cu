@@ -1,5 +1,5 @@
 // Apart from the floats' kernels, so that the plugin links only those.
-#include "kernels/gemm/wgmma_pipeline.cuh"
+#include "kernels/gemm/wgmma_gemm.cuh"
 
 namespace hpc::detail {
 

@@ -9,8 +9,9 @@ inline constexpr int kFragmentRows = 16;
 
 // The sums cover 16 rows and `Columns` columns from `at`. Calls take(row, column, pair) for each pair of
 // neighbouring results that this lane holds, counting from `at`, also where they lie outside the matrix.
-template <int Columns, class T, class Take>
-__device__ void for_each_result_pair(const Output<T>& c, Corner at, const DotSum<T>* sums, const Take& take) {
+template <int Columns, class Results, class Sum, class Take>
+__device__ void for_each_result_pair(const Results& c, Corner at, const Sum* sums, const Take& take) {
+  using T = typename Results::Element;
   constexpr int kValues = Columns / 4;  // of a lane, in each of its two rows
   const int first = threadIdx.x % 4 * 2;
   const auto offset = [](int i) { return i / 2 * 8 + i % 2; };

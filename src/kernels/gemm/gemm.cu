@@ -11,9 +11,9 @@ using namespace detail;
 template <class T>
 void pipeline(const Problem<T>& p, cudaStream_t stream, const Allocator& allocator) {
   if constexpr (HPC_SM90A) {
-    if (wgmma_takes(p)) return on_tensor_cores(wgmma_gemm<T>, kWgmmaLayout<T>, p, stream, allocator);
+    if (wgmma_takes(p)) return wgmma_pipeline<T>(p, stream, allocator);
   }
-  on_tensor_cores(cp_async_gemm<T>, Layout::Transposed, p, stream, allocator);
+  cp_async_pipeline(p, stream, allocator);
 }
 
 template <class T>
@@ -41,9 +41,9 @@ void gemm(const T* A, const T* B, T* C, int M, int N, int K, float alpha, float 
     case GemmOpt::DoubleBuffer: return double_buffer_gemm(p, stream);
     case GemmOpt::RegisterTiling: return register_tiling_gemm(p, stream);
     case GemmOpt::TensorCoreWMMA:
-      return on_tensor_cores(wmma_gemm<T>, Layout::Transposed, p, stream, allocator);
+      return on_tensor_cores<T>(wmma_gemm<T>, Layout::Transposed, p, stream, allocator);
     case GemmOpt::TensorCoreMMA:
-      return on_tensor_cores(mma_gemm<T>, Layout::Transposed, p, stream, allocator);
+      return on_tensor_cores<T>(mma_gemm<T>, Layout::Transposed, p, stream, allocator);
     case GemmOpt::SoftwarePipeline: return pipeline(p, stream, allocator);
     case GemmOpt::Best: return best(p, stream, allocator);
   }

@@ -1,9 +1,8 @@
 // Step 6, and step 7 where there is no wgmma. They differ only in how the tiles arrive.
 #include <cuda_pipeline_primitives.h>
 
-#include "kernels/gemm/fragments.cuh"
 #include "kernels/gemm/steps.cuh"
-#include "kernels/gemm/tile_share.cuh"
+#include "kernels/gemm/warp_tile.cuh"
 
 namespace hpc::detail {
 namespace {
@@ -13,59 +12,22 @@ struct alignas(kLineBytes) Stage {
 };
 
 template <class T>
-class WarpTile {
- public:
-  __device__ void multiply(const Stage& stage) {
-    const int lane = threadIdx.x % kWarp;
-    uint32_t b[kAcross][2][4];  // each holds two slices
-#pragma unroll
-    for (int v = 0; v < 2 * kAcross; ++v)
-      load_matrices(b[v / 2][v % 2],
-                    stage.b + swizzled(warp_left() + v / 2 * 8 + lane % 8, v % 2 * 4 + lane / 8));
-#pragma unroll
-    for (int i = 0; i < kDown; ++i) {
-      uint32_t a[4][4];
-#pragma unroll
-      for (int slice = 0; slice < 4; ++slice)
-        load_matrices(a[slice], stage.a + swizzled(warp_top() + i * 16 + lane % 16, 2 * slice + lane / 16));
-      DotSum<T> line[4 * kAcross] = {};
-      DotSum<T>* target = kSumsByLine<T> ? line : sums_[i];
-      for_each_term<T>([&](int a_slice, int b_slice, bool) {
-#pragma unroll
-        for (int j = 0; j < kAcross; ++j)
-          mma<T>(target + 4 * j, a[a_slice], &b[j][b_slice / 2][b_slice % 2 * 2]);
-      });
-      if constexpr (kSumsByLine<T>) {
-#pragma unroll
-        for (int v = 0; v < 4 * kAcross; ++v) sums_[i][v] += line[v];
-      }
-    }
-  }
-
-  __device__ void store(const Output<T>& c, Corner at) const {
-#pragma unroll
-    for (int i = 0; i < kDown; ++i) {
-      const int64_t top = at.top + warp_top() + i * kFragmentRows, left = at.left + warp_left();
-      for_each_result_pair<kWarpColumns>(c, {top, left}, sums_[i], [&](int row, int column, Pack<T, 2> pair) {
-        pair.store(c.address(top + row, left + column), c.available(top + row, left + column, 2));
-      });
-    }
-  }
-
- private:
-  static constexpr int kDown = kWarpRows / 16, kAcross = kWarpColumns / 8;
-
-  DotSum<T> sums_[kDown][4 * kAcross] = {};
-};
+__device__ void store_tile(const WarpTile<T>& tile, const Output<T>& c, Corner block) {
+  tile.for_each_band(block, [&](Corner at, const DotSum<T>* sums) {
+    for_each_result_pair<kWarpColumns>(c, at, sums, [&](int row, int column, Pack<T, 2> pair) {
+      pair.store(c.address(at.top + row, at.left + column), c.available(at.top + row, at.left + column, 2));
+    });
+  });
+}
 
 template <class T>
 __global__ __launch_bounds__(kBlock) void mma_kernel(Operands operands, Output<T> c) {
   __shared__ Stage stage;
-  if (!operands.usable()) return;
+  if (!usable(operands.unsplittable)) return;
   const Corner at = Tiles<kMmaTileSide>::corner(c);
   WarpTile<T> tile;
-  for_each_line(operands, at, stage.a, stage.b, swizzled, [&] { tile.multiply(stage); });
-  tile.store(c, at);
+  for_each_line(operands, at, stage.a, stage.b, swizzled, [&] { tile.multiply(stage.a, stage.b); });
+  store_tile(tile, c, at);
 }
 
 constexpr int kStages = 3;  // 96 KiB, which every GPU from sm_80 on gives a block
@@ -85,20 +47,23 @@ template <class T>
 __global__ __launch_bounds__(kBlock, kSumsByLine<T> ? 1 : 2) void cp_async_kernel(Operands operands,
                                                                                   Output<T> c) {
   extern __shared__ Stage stages[];
-  if (!operands.usable()) return;
+  if (!usable(operands.unsplittable)) return;
   const Corner at = Tiles<kMmaTileSide>::corner(c);
-  TileShare a(operands.a, at.top), b(operands.b, at.left);
+  const LineRange lines = operands.lines_of(blockIdx.y);
+  TileShare a(operands.a, at.top, lines), b(operands.b, at.left, lines);
   WarpTile<T> tile;
-  for (int line = 1 - kStages; line < operands.lines(); ++line) {
+  for (int line = 1 - kStages; line < lines.count; ++line) {
     __pipeline_wait_prior(kStages - 2);
     __syncthreads();  // This line has come for all threads, and the one before it is free.
     Stage& ahead = stages[(line + kStages - 1) % kStages];
     start_copy(ahead.a, a);
     start_copy(ahead.b, b);
     __pipeline_commit();
-    if (line >= 0) tile.multiply(stages[line % kStages]);
+    if (line >= 0) tile.multiply(stages[line % kStages].a, stages[line % kStages].b);
   }
-  tile.store(c, at);
+  if (operands.slices.count == 1) return store_tile(tile, c, at);
+  tile.for_each_band(at,
+                     [&](Corner band, const auto& sums) { operands.slices.store(blockIdx.y, band, sums); });
 }
 
 }  // namespace
@@ -113,7 +78,8 @@ template <class T>
 void cp_async_gemm(const Operands& operands, const Output<T>& c, cudaStream_t stream) {
   constexpr int kBytes = kStages * sizeof(Stage);
   CUDA_CHECK(cudaFuncSetAttribute(cp_async_kernel<T>, cudaFuncAttributeMaxDynamicSharedMemorySize, kBytes));
-  cp_async_kernel<<<Tiles<kMmaTileSide>::grid(c), kBlock, kBytes, stream>>>(operands, c);
+  cp_async_kernel<<<dim3(Tiles<kMmaTileSide>::grid(c), operands.slices.count), kBlock, kBytes, stream>>>(
+      operands, c);
   CUDA_CHECK_LAST();
 }
 

@@ -8,31 +8,37 @@
 
 namespace hpc::detail {
 
+// It is used only if the rows are aligned.
+template <class Results>
+CUtensorMap outbox_map(const Results& c) {
+  if (!rows_aligned(c.data, c.pitch())) return {};
+  return tensor_map(c.data, {c.stored_rows(), c.pitch()}, c.pitch(),
+                    {kFragmentRows, kLineBytes / sizeof(*c.data)}, CU_TENSOR_MAP_SWIZZLE_128B);
+}
+
 template <class T, int Boxes>
 class alignas(1024) Outbox {
  public:
   static constexpr int kBoxColumns = kLineBytes / sizeof(T), kColumns = Boxes * kBoxColumns;
 
-  // It is used only if the rows are aligned.
-  static CUtensorMap map_of(const Output<T>& c) {
-    if (!rows_aligned(c.data, c.n)) return {};
-    return tensor_map(c.data, {c.m, c.n}, c.n, {kFragmentRows, kBoxColumns}, CU_TENSOR_MAP_SWIZZLE_128B);
-  }
-
   // Sends the results of 16 rows and kColumns columns.
-  __device__ void send(const Output<T>& c, const CUtensorMap& map, Corner at, const DotSum<T>* sums) {
+  template <class Results>
+  __device__ void send(const Results& c, const CUtensorMap& map, Corner at, const DotSum<T>* sums) {
+    if (at.top >= c.m || at.left >= c.n) return;
     wait();
     for_each_result_pair<kColumns>(c, at, sums, [&](int row, int column, Pack<T, 2> pair) {
-      Bits<2 * sizeof(T)> bits;
-      memcpy(&bits, &pair, sizeof(bits));
-      *reinterpret_cast<decltype(bits)*>(place(row, column)) = bits;
+      pair.store_aligned(place(column / kBoxColumns, row, column % kBoxColumns));
     });
     cuda::ptx::fence_proxy_async(cuda::ptx::space_shared);
     __syncwarp();
-    if (!rows_aligned(c.data, c.n)) {
-      copy_rows(c, at);
-    } else if (threadIdx.x % kWarp == 0) {
-      for (int box = 0; box < Boxes; ++box) tma_store(map, at.top, at.left + box * kBoxColumns, boxes_[box]);
+#pragma unroll 1
+    for (int box = 0; box < Boxes; ++box, at.left += kBoxColumns) {
+      Corner stored;
+      if (!rows_aligned(c.data, c.pitch()) || !c.stores_as_box(at, kFragmentRows, kBoxColumns, stored)) {
+        copy_rows(c, at, box);
+      } else if (threadIdx.x % kWarp == 0) {
+        tma_store(map, stored.top, stored.left, boxes_[box]);
+      }
     }
   }
 
@@ -43,24 +49,24 @@ class alignas(1024) Outbox {
   }
 
  private:
-  __device__ T* place(int row, int column) {
-    const int byte = column % kBoxColumns * sizeof(T);
-    return reinterpret_cast<T*>(boxes_[column / kBoxColumns] + swizzled(row, byte / kChunkBytes) +
-                                byte % kChunkBytes);
+  __device__ T* place(int box, int row, int column) {
+    const int byte = column * sizeof(T);
+    return reinterpret_cast<T*>(boxes_[box] + swizzled(row, byte / kChunkBytes) + byte % kChunkBytes);
   }
 
-  __device__ void copy_rows(const Output<T>& c, Corner at) {
-    const int lane = threadIdx.x % kWarp;
+  template <class Results>
+  __device__ void copy_rows(const Results& c, Corner at, int box) {
+    const int rows = at_most(c.m - at.top, kFragmentRows),
+              columns = c.available(at.top, at.left, kBoxColumns);
 #pragma unroll 1
-    for (int row = 0; row < kFragmentRows; ++row) {
-      const int available = c.available(at.top + row, at.left + lane, kColumns);
-      T* first = c.address(at.top + row, at.left + lane);
-      T values[kColumns / kWarp];
+    for (int column = threadIdx.x % kWarp; column < columns; column += kWarp) {
+      T* target = c.address(at.top, at.left + column);
+      T values[kFragmentRows];
 #pragma unroll
-      for (int i = 0; i < kColumns / kWarp; ++i) values[i] = *place(row, i * kWarp + lane);
+      for (int row = 0; row < kFragmentRows; ++row) values[row] = *place(box, row, column);
 #pragma unroll
-      for (int i = 0; i < kColumns / kWarp; ++i) {
-        if (i * kWarp < available) first[i * kWarp] = values[i];
+      for (int row = 0; row < kFragmentRows; ++row, target += c.pitch()) {
+        if (row < rows) *target = values[row];
       }
     }
   }

@@ -28,11 +28,27 @@ __host__ __device__ bool rows_aligned(const T* matrix, int64_t columns) {
   return (reinterpret_cast<uintptr_t>(matrix) | columns * sizeof(T)) % 16 == 0;
 }
 
+struct Corner {
+  int64_t top, left;
+};
+
+// An [m, n] matrix of results. Kernels with a parameter `Results` take any type with these members.
 template <class T>
 struct Output {
+  using Element = T;
+
   T* data;
   int64_t m, n;
   float alpha, beta;
+
+  // The dense matrix that holds them.
+  __host__ __device__ int64_t pitch() const { return n; }
+  int64_t stored_rows() const { return m; }
+  // Whether those that exist of the rows and columns from `at` on are a box of that matrix, and its corner.
+  __device__ bool stores_as_box(Corner at, int /*rows*/, int /*columns*/, Corner& stored) const {
+    stored = at;
+    return true;
+  }
 
   __device__ T* address(int64_t row, int64_t column) const { return data + row * n + column; }
   // How many of the `wanted` elements from that place on exist. It may be negative.
@@ -71,20 +87,16 @@ Problem<T> checked_problem(const char* function, const T* a, const T* b, T* c, i
   return {a, b, {c, m, n, alpha, beta}, k};
 }
 
-struct Corner {
-  int64_t top, left;
-};
-
 // A block for each square tile of the result, row by row.
 template <int Side>
 struct Tiles {
-  template <class T>
-  static unsigned grid(const Output<T>& c) {
+  template <class Results>
+  static unsigned grid(const Results& c) {
     return grid_for(divide_up(c.m, Side) * divide_up(c.n, Side), 1);
   }
 
-  template <class T>
-  __device__ static Corner corner(const Output<T>& c) {
+  template <class Results>
+  __device__ static Corner corner(const Results& c) {
     const auto across = static_cast<unsigned>(divide_up(c.n, Side));
     return {int64_t{blockIdx.x / across} * Side, int64_t{blockIdx.x % across} * Side};
   }

@@ -8,10 +8,22 @@ namespace hpc::detail {
 template <int Patch>
 inline constexpr int kRegisterTileSide = 16 * Patch;
 
-// `a` and `b` point at the tile's first row and column, in matrices of k and n columns. Of the tile, only
-// `height` rows and `width` columns exist. It sums `depth` products, and calls store(row, column, sum).
-template <int Patch, class T, class Store>
-__device__ void multiply_register_tile(const T* a, const T* b, int64_t k, int64_t n, int height, int width,
+// Walks down a matrix of n columns.
+template <class T>
+struct MatrixCursor {
+  const T* at;
+  int64_t n;
+
+  __device__ MatrixCursor from(int row, int column) const { return {at + row * n + column, n}; }
+  __device__ T below(int rows) const { return at[rows * n]; }
+  __device__ void descend(int rows) { at += rows * n; }
+};
+
+// `a` points at the tile's first row, in a matrix of k columns, and `corner` is like a MatrixCursor at its
+// first column of B. Of the tile, only `height` rows and `width` columns exist. It sums `depth` products, and
+// calls store(row, column, sum).
+template <int Patch, class T, class Cursor, class Store>
+__device__ void multiply_register_tile(const T* a, const Cursor& corner, int64_t k, int height, int width,
                                        int64_t depth, const Store& store) {
   constexpr int kSide = kRegisterTileSide<Patch>, kLoads = 4, kDepth = kLoads * kBlock / kSide;
   constexpr int kAStep = kBlock / kDepth, kBStep = kBlock / kSide;   // the rows between a thread's loads
@@ -21,16 +33,16 @@ __device__ void multiply_register_tile(const T* a, const T* b, int64_t k, int64_
   const int a_row = threadIdx.x / kDepth, a_d = threadIdx.x % kDepth;
   const int b_d = threadIdx.x / kSide, b_column = threadIdx.x % kSide;
   a += a_row * k + a_d;
-  b += b_d * n + b_column;
+  auto b = corner.from(b_d, b_column);
   T a_next[kLoads], b_next[kLoads];
   const auto fetch = [&](int left) {
 #pragma unroll
     for (int i = 0; i < kLoads; ++i) {
       a_next[i] = a_row + i * kAStep < height && a_d < left ? a[i * kAStep * k] : T{};
-      b_next[i] = b_column < width && b_d + i * kBStep < left ? b[i * kBStep * n] : T{};
+      b_next[i] = b_column < width && b_d + i * kBStep < left ? b.below(i * kBStep) : T{};
     }
     a += kDepth;
-    b += kDepth * n;
+    b.descend(kDepth);
   };
 
   // A patch is made of runs of 4, so that neighbouring threads read neighbouring vectors.

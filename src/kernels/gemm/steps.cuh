@@ -5,6 +5,7 @@
 
 #include "kernels/common/device.cuh"
 #include "kernels/gemm/operands.cuh"
+#include "kernels/gemm/wgmma_schedule.cuh"
 
 namespace hpc::detail {
 
@@ -32,28 +33,44 @@ template <class T>
 inline constexpr Layout kWgmmaLayout = Float16<T> ? Layout::AsGiven : Layout::Transposed;
 
 // TMA's coordinates have 32 bits, which limits the sides.
+inline bool wgmma_takes(gemm::Product p) {
+  return HPC_SM90A && device_attribute(cudaDevAttrComputeCapabilityMajor) == 9 &&
+         std::max({p.m, p.n, p.k}) < 1 << 29;
+}
 template <class T>
 bool wgmma_takes(const Problem<T>& p) {
-  return device_attribute(cudaDevAttrComputeCapabilityMajor) == 9 && std::max({p.c.m, p.c.n, p.k}) < 1 << 29;
+  return wgmma_takes({p.c.m, p.c.n, p.k});
 }
 
 template <class T>
 using TensorCoreKernel = void (*)(const Operands&, const Output<T>&, cudaStream_t);
 
-// Floats that cannot be split are found on the device, so both kernels are queued, and one of them returns at
-// once.
-template <class T>
-void on_tensor_cores(TensorCoreKernel<T> kernel, const Prepared<T>& prepared, const Problem<T>& problem,
-                     cudaStream_t stream) {
-  kernel(prepared.operands(), problem.c, stream);
-  if constexpr (kSplit<T>) register_tiling_gemm(problem, stream, prepared.operands().unsplittable);
+// Lays the operands out as A and B first. Floats that cannot be split are found on the device, so both
+// kernels are queued, and one of them returns at once.
+template <class A, class B = A>
+void on_tensor_cores(TensorCoreKernel<Source<A>> kernel, Layout b_layout, const Problem<Source<A>>& problem,
+                     cudaStream_t stream, const Allocator& allocator, int slices = 1) {
+  const Prepared<A, B> prepared(problem, b_layout, stream, allocator, slices);
+  const Operands& operands = prepared.operands();
+  kernel(operands, problem.c, stream);
+  add_slices(operands.slices, problem.c, operands.unsplittable, stream);
+  if constexpr (kSplit<A>) register_tiling_gemm(problem, stream, operands.unsplittable);
 }
 
-// Lays the operands out first.
 template <class T>
-void on_tensor_cores(TensorCoreKernel<T> kernel, Layout b_layout, const Problem<T>& problem,
-                     cudaStream_t stream, const Allocator& allocator) {
-  on_tensor_cores(kernel, Prepared<T>(problem, b_layout, stream, allocator), problem, stream);
+WgmmaSchedule schedule_for(const Problem<Source<T>>& p) {
+  return WgmmaSchedule::of<T>(p.c.m, p.c.n, divide_up(p.k, kLineValues<T>));
+}
+
+template <class A, class B = A>
+void wgmma_pipeline(const Problem<Source<A>>& p, cudaStream_t stream, const Allocator& allocator) {
+  on_tensor_cores<A, B>(wgmma_gemm<A, B>, kWgmmaLayout<B>, p, stream, allocator, schedule_for<A>(p).slices());
+}
+
+// Its tiles are as large as wgmma's narrow ones, so the same slices suit it.
+template <class T>
+void cp_async_pipeline(const Problem<T>& p, cudaStream_t stream, const Allocator& allocator) {
+  on_tensor_cores<T>(cp_async_gemm<T>, Layout::Transposed, p, stream, allocator, schedule_for<T>(p).slices());
 }
 
 }  // namespace hpc::detail

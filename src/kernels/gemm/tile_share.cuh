@@ -1,6 +1,8 @@
 // How steps 5 to 7 divide a block's square tile among its threads, where they do not use TMA.
 #pragma once
 
+#include <climits>
+
 #include "kernels/gemm/operands.cuh"
 
 namespace hpc::detail {
@@ -20,11 +22,14 @@ class TileShare {
   __device__ static int chunk() { return threadIdx.x % kLineChunks; }
   __device__ static int row(int i) { return threadIdx.x / kLineChunks + i * kStep; }
 
-  __device__ TileShare(const Operand& operand, int64_t first_row)
+  __device__ TileShare(const Operand& operand, int64_t first_row, LineRange lines = {0, INT_MAX})
       : operand_(operand),
-        next_(operand.data + (first_row + row(0)) * operand.row_bytes + chunk() * kChunkBytes),
+        next_(operand.data + (first_row + row(0)) * operand.row_bytes + int64_t{lines.first} * kLineBytes +
+              chunk() * kChunkBytes),
         rows_(at_most(operand.rows - first_row - row(0), kMmaTileSide)),
-        lines_(static_cast<int>((operand.row_bytes - chunk() * kChunkBytes + kLineBytes - 1) / kLineBytes)) {}
+        lines_(
+            at_most((operand.row_bytes - chunk() * kChunkBytes + kLineBytes - 1) / kLineBytes - lines.first,
+                    lines.count)) {}
 
   // Calls take(i, chunk, whether it exists) for each row of the next line.
   template <class Take>

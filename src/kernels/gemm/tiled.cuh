@@ -31,9 +31,9 @@ __global__ __launch_bounds__(kBlock) void tiled_matmul_kernel(const T* a, const 
   const int height = at_most(m - top, kTileSide), width = at_most(n - left, kTileSide);
   const Locator::Position at = batch(matrix);
   const int64_t from = slice * grid.slice_depth, corner = (result * m + top) * n + left;
-  multiply_register_tile<kPatchSide>(a + (at.a * m + top) * k + from, b + (at.b * k + from) * n + left, k, n,
-                                     height, width, min(k - from, grid.slice_depth),
-                                     [&](int row, int column, Wide<T> sum) {
+  multiply_register_tile<kPatchSide>(a + (at.a * m + top) * k + from,
+                                     MatrixCursor<T>{b + (at.b * k + from) * n + left, n}, k, height, width,
+                                     min(k - from, grid.slice_depth), [&](int row, int column, Wide<T> sum) {
                                        const int64_t index = corner + row * grid.product.n + column;
                                        if (partials != nullptr) {
                                          partials[index] = sum;

@@ -26,7 +26,7 @@ __global__ __launch_bounds__(kBlock) void wmma_kernel(Operands operands, Output<
   const auto slice_of = [](const uint8_t* tile, int row, int slice) {
     return reinterpret_cast<const T*>(tile + slice * kPlane + row * kSlice);
   };
-  if (!operands.usable()) return;
+  if (!usable(operands.unsplittable)) return;
   const Corner at = Tiles<kMmaTileSide>::corner(c);
 
   Sums sums[kDown * kAcross];
