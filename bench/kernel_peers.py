@@ -3,6 +3,7 @@
 A row's name is op/type/shape/option/..., and PEERS has a function for each op.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -110,6 +111,13 @@ def gemm(row: Row) -> Peer | None:
     return Peer(lambda *all: torch._scaled_mm(*all, out_dtype=torch.half), operands + scales, compiles=False)
 
 
+def conv2d(row: Row) -> Peer:
+    out, *kernel = map(int, row.options[0].split("x"))
+    settings = [int(each) for each in re.findall(r"\d+", row.options[1])]
+    operands = [row.array, Operand([out, row.dims[1], *kernel], row.dtype)]
+    return Peer(lambda x, weight: functional.conv2d(x, weight, None, *settings), operands, compiles=False)
+
+
 PEERS: dict[str, Callable[[Row], Peer | None]] = {
     "relu": lambda row: Peer(lambda x: x.relu(), [row.array]),
     "sigmoid": lambda row: Peer(lambda x: x.sigmoid(), [row.array]),
@@ -126,6 +134,7 @@ PEERS: dict[str, Callable[[Row], Peer | None]] = {
     "apply_rope": apply_rope,
     "topk": topk,
     "gemm": gemm,
+    "conv2d": conv2d,
 }
 
 

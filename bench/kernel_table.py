@@ -22,6 +22,7 @@ HEADLINES = [
     r"^(softmax|.*_norm|quantize_int8)/.*/64x131072(/Best)?$",
     r"^topk/.*/(16384x256/k8|64x131072/k50)$",
     r"^gemm/.*/4096x4096x4096/(Best|SoftwarePipeline|fp8_gemm|without_conversion)$",
+    r"^conv2d/.*/32x128x56x56/128x3x3/s1p1d1/(implicit_gemm|winograd.)$",
 ]
 MOST_PROCESSES = 16  # Each holds a CUDA context, and for a moment the operands of one row.
 

@@ -9,6 +9,7 @@ import argparse
 import importlib
 import json
 import os
+import re
 import sys
 from types import ModuleType
 from typing import Any
@@ -50,6 +51,9 @@ def operands(torch: ModuleType, op: str, device: str) -> list[Any]:
     if name == "matmul":
         *batch, m, k, n = shapes[0]
         shapes = [[*batch, m, k], [*batch, k, n]]
+    elif name == "conv2d":
+        out, *kernel = dims(option[0])
+        shapes.append([out, shapes[0][1], *kernel])
     elif name in BINARY:
         shapes.append(dims(option[0] if option else shape_text))
     elif name in LAYERS:
@@ -107,6 +111,9 @@ def torch_run(torch: ModuleType, op: str, inputs: list[Any]) -> Run:
         return lambda: x.permute(axes).contiguous()
     if name == "cast":
         function, arguments = x.to, [getattr(torch, DTYPES[option[0]])]
+    elif name == "conv2d":
+        torch.backends.cudnn.benchmark, torch.backends.cudnn.allow_tf32 = True, False
+        function, arguments = functional.conv2d, [*inputs, None, *map(int, re.findall(r"\d+", option[1]))]
     elif name == "gelu":
         function, keywords = functional.gelu, {"approximate": "tanh"}
     elif name.endswith("_norm"):
@@ -146,7 +153,7 @@ def main() -> None:
     parser.add_argument("--level", choices=LEVELS, required=True, help="one that the processor has")
     parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()
-    known = UNARY | BINARY | REDUCTIONS.keys() | OTHERS | LAYERS
+    known = UNARY | BINARY | REDUCTIONS.keys() | OTHERS | LAYERS | {"conv2d"}
     rows = [row for row in json.load(sys.stdin) if row["op"].split("/")[0] in known]
     if not rows:
         print("[]")

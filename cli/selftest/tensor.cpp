@@ -115,6 +115,13 @@ bool layers(Example& e) {
                  true);
 }
 
+bool convolution(Example& e) {
+  const int64_t shape[] = {1, 2, 1, 2}, padding[] = {0, 1};
+  LuxTensor* ones = e.keep(lux_tensor_ones(e.gpu, shape, 4, lux_tensor_dtype(e.input({0}))));
+  LuxTensor* t = e.input({1, 2, 3, 10, 20, 30}, {2, 1, 3});
+  return e.gives(lux_tensor_conv2d(e.gpu, t, ones, nullptr, padding, nullptr), {11, 33, 55, 33});
+}
+
 Check in_each_type(const char* name, bool (*passes)(Example&), bool integers) {
   return {name, [=](LuxGPU* gpu) {
             std::vector dtypes = {LUX_FLOAT32, LUX_FLOAT16, LUX_BFLOAT16};
@@ -133,6 +140,7 @@ const Registered<Check> registered{[](std::vector<Check>& checks) {
   checks.push_back(in_each_type("tensor functions", functions, false));
   checks.push_back(in_each_type("tensor softmax and norms", softmax_and_norms, false));
   checks.push_back(in_each_type("tensor layers", layers, false));
+  checks.push_back(in_each_type("tensor convolution", convolution, false));
 }};
 
 }  // namespace

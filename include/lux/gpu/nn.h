@@ -44,6 +44,13 @@ LUX_API LuxTensor* lux_tensor_swiglu(LuxGPU* gpu, LuxTensor* gate, LuxTensor* up
 /** lux_tensor_gelu() of t + bias, where `bias` is one row, rounded once. */
 LUX_API LuxTensor* lux_tensor_bias_gelu(LuxGPU* gpu, LuxTensor* t, LuxTensor* bias);
 
+/** The cross-correlation of `input`, [N, C, H, W], with `weight`, [O, C, KH, KW], as [N, O, OH, OW].
+   `stride`, `padding` and `dilation` each have two values, for the height and the width; NULL means 1, 0
+   and 1. The padding is zeros, on both sides. A padded side must be below 2^31, and hold the dilated kernel.
+ */
+LUX_API LuxTensor* lux_tensor_conv2d(LuxGPU* gpu, LuxTensor* input, LuxTensor* weight, const int64_t* stride,
+                                     const int64_t* padding, const int64_t* dilation);
+
 /** @} */
 
 #ifdef __cplusplus

@@ -56,6 +56,17 @@ typedef struct LuxAxis {
   int64_t outer, length, inner;
 } LuxAxis;
 
+/** How a kernel slides along one axis of an image. The padded length, and every member, is below 2^31. */
+typedef struct LuxSlide {
+  int64_t in, out, kernel, stride, padding, dilation;
+} LuxSlide;
+
+/** The three counts are below 2^31. */
+typedef struct LuxConvolution {
+  int64_t batch, in_channels, out_channels;
+  LuxSlide y, x;
+} LuxConvolution;
+
 /** Every pointer is dense, element-aligned device memory, and no output overlaps an input. Calls queue. */
 typedef struct LuxTensorOps {
   size_t size;
@@ -98,6 +109,10 @@ typedef struct LuxTensorOps {
                      int64_t count);
   LuxError (*bias_gelu)(LuxQueue* queue, LuxDtype dtype, const void* in, const void* bias, void* out,
                         int64_t rows, int64_t length);
+
+  /** LUX_OP_CONVOLUTION: as lux_tensor_conv2d(). */
+  LuxError (*conv2d)(LuxQueue* queue, LuxDtype dtype, const void* input, const void* weight, void* out,
+                     const LuxConvolution* shape);
 } LuxTensorOps;
 
 #endif

@@ -30,5 +30,7 @@ void add_rms_norm(LuxQueue*, LuxDtype dtype, const void* in, const void* residua
 void swiglu(LuxQueue*, LuxDtype dtype, const void* gate, const void* up, void* out, int64_t count);
 void bias_gelu(LuxQueue*, LuxDtype dtype, const void* in, const void* bias, void* out, int64_t rows,
                int64_t length);
+void conv2d(LuxQueue*, LuxDtype dtype, const void* input, const void* weight, void* out,
+            const LuxConvolution* shape);
 
 }  // namespace lux::cpu::LUX_LEVEL

@@ -21,6 +21,7 @@ extern constinit const LuxTensorOps tensor_ops{
     .add_rms_norm = entry<add_rms_norm>,
     .swiglu = entry<swiglu>,
     .bias_gelu = entry<bias_gelu>,
+    .conv2d = entry<conv2d>,
 };
 
 }  // namespace lux::cpu::LUX_LEVEL

@@ -6,6 +6,7 @@
 #include "backends/cuda/runtime/memory.hpp"
 #include "backends/cuda/runtime/queue.hpp"
 #include "backends/dtype.hpp"
+#include "convolution/conv_implicit_gemm.cuh"
 #include "elementwise/binary.cuh"
 #include "elementwise/cast.cuh"
 #include "elementwise/fill.cuh"
@@ -185,6 +186,20 @@ void bias_gelu(LuxQueue& queue, LuxDtype dtype, const void* in, const void* bias
   });
 }
 
+void conv2d(LuxQueue& queue, LuxDtype dtype, const void* input, const void* weight, void* out,
+            const LuxConvolution* shape) {
+  const auto params = [](auto... values) {
+    return hpc::convolution::ConvParams{static_cast<int>(values)...};
+  };
+  const auto& [batch, in_channels, out_channels, y, x] = *shape;
+  const auto p = params(batch, in_channels, out_channels, y.in, x.in, y.kernel, x.kernel, y.stride, x.stride,
+                        y.padding, x.padding, y.dilation, x.dilation);
+  Types::floats(dtype, [&]<class T>(type_identity<T>) {
+    hpc::convolution::conv2d_implicit_gemm(as<T>(input), as<T>(weight), as<T>(out), p, queue.stream,
+                                           Pool(queue));
+  });
+}
+
 // Loading a kernel or cuBLASLt takes device memory from outside the pool, and can run out of it too.
 template <auto Function>
 struct Translated;
@@ -223,6 +238,7 @@ extern constinit const LuxTensorOps tensor_ops{
     .add_rms_norm = kernel_entry<add_rms_norm>,
     .swiglu = kernel_entry<swiglu>,
     .bias_gelu = kernel_entry<bias_gelu>,
+    .conv2d = kernel_entry<conv2d>,
 };
 
 }  // namespace lux::cuda
