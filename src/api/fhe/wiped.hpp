@@ -1,0 +1,48 @@
+// Memory for secrets and noise.
+#pragma once
+
+#include <cstring>
+#include <memory>
+#include <vector>
+
+#include "common/float_mode.hpp"
+#include "common/host.hpp"
+
+namespace lux::core {
+
+template <class T>
+struct WipingAllocator {
+  using value_type = T;
+
+  T* allocate(size_t count) { return std::allocator<T>().allocate(count); }
+  void deallocate(T* data, size_t count) {
+    explicit_bzero(data, count * sizeof(T));
+    std::allocator<T>().deallocate(data, count);
+  }
+  bool operator==(const WipingAllocator&) const = default;
+};
+
+template <class T>
+using Wiped = std::vector<T, WipingAllocator<T>>;
+
+// At its end, overwrites the stack below its owner's frame, where the functions that it called left
+// registers.
+struct StackWiper {
+  [[gnu::noinline]] ~StackWiper() {
+    unsigned char frames[size_t{16} << 10];
+    explicit_bzero(frames, sizeof frames);
+  }
+};
+
+// parallel_ranges() for work on secrets.
+template <class Body>
+void secret_ranges(size_t count, size_t grain, const Body& body) {
+  if (count == 0) return;
+  parallel_ranges(count, grain, [&](size_t begin, size_t end) {
+    const DefaultFloatMode mode;
+    const StackWiper wiper;
+    [&]() __attribute__((noinline)) { body(begin, end); }();
+  });
+}
+
+}  // namespace lux::core
