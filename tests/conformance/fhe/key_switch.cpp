@@ -16,10 +16,16 @@ Words switch_each(const Shape& s, const Words& large, const Words& ksk) {
 // Inputs go in runs of 64, columns in panels of 16 or 32, ciphertexts in groups of 128, and digits in bytes.
 TEST_P(Tfhe, KeySwitchAtTheEdgesOfItsTiles) {
   constexpr size_t kMost = 257;
-  for (const Shape& s : {Shape{1, 4, 1, 1, 1, 0}, {14, 4, 15, 8, 8, 0}, {15, 64, 1, 7, 9, 0}, {16, 4, 17, 4, 15, 0},
-                         {31, 4, 33, 4, 16, 0}, {32, 4, 3, 1, 63, 0}, {70, 4, 2, 64, 1, 0}}) {
+  for (const Shape& s : {Shape{1, 4, 1, 1, 1, 0},
+                         {14, 4, 15, 8, 8, 0},
+                         {15, 64, 1, 7, 9, 0},
+                         {16, 4, 17, 4, 15, 0},
+                         {31, 4, 33, 4, 16, 0},
+                         {32, 4, 3, 1, 63, 0},
+                         {70, 4, 2, 64, 1, 0}}) {
     Random random(s.n);
-    const Words ksk = random_words(random, s.ksk_words()), large = random_words(random, kMost * (s.k * s.N + 1));
+    const Words ksk = random_words(random, s.ksk_words()),
+                large = random_words(random, kMost * (s.k * s.N + 1));
     const Words expected = switch_each(s, large, ksk);
     const Keys keys = load(params_of(s), LUX_FHE_EXACT, {}, ksk);
     const LuxBuffer input = place(LUX_MEMORY_DEVICE, 8, host(large));
@@ -33,8 +39,8 @@ TEST_P(Tfhe, KeySwitchAtTheEdgesOfItsTiles) {
   }
 }
 
-// Every digit is the least or the greatest, and each column repeats a word whose bytes, or pairs of bytes, are.
-// The sums pass 2^31.
+// Every digit is the least or the greatest, and each column repeats a word whose bytes, or pairs of bytes,
+// are. The sums pass 2^31.
 TEST_P(Tfhe, KeySwitchOfExtremeDigitsAndWords) {
   const Words columns{0x8080808080808080, 0x8080808080808081, 0x8000800080008000, 0x8000800080008001};
   for (const Shape& s : {Shape{3, 32768, 1, 8, 8, 0}, {3, 1024, 1, 4, 15, 0}, {3, 1024, 1, 1, 63, 0}}) {
@@ -48,9 +54,11 @@ TEST_P(Tfhe, KeySwitchOfExtremeDigitsAndWords) {
       // On a GPU, these digits need more than one piece of working memory.
       const size_t count = on_gpu() ? 260 : 5;
       const Words large(count * (s.N + 1), word), small(count * (s.n + 1));
-      ASSERT_OK(lux_fhe_keyswitch(gpu, keys.get(), place(LUX_MEMORY_DEVICE, 0, host(large)), count, host(small), nullptr));
+      ASSERT_OK(lux_fhe_keyswitch(gpu, keys.get(), place(LUX_MEMORY_DEVICE, 0, host(large)), count,
+                                  host(small), nullptr));
       const Words expected = keyswitch(s, row(large, 0, s.N + 1), ksk);
-      for (size_t i = 0; i < count; ++i) ASSERT_TRUE(same(row(small, i, s.n + 1), expected)) << s << ", " << i;
+      for (size_t i = 0; i < count; ++i)
+        ASSERT_TRUE(same(row(small, i, s.n + 1), expected)) << s << ", " << i;
     }
   }
 }

@@ -10,7 +10,8 @@ namespace {
 Words bootstrapped(LuxGPU* gpu, const Keys& keys, const Shape& s, const Words& input, const Words& table) {
   const size_t count = input.size() / (s.n + 1);
   Words output(count * (s.k * s.N + 1));
-  succeed(lux_fhe_bootstrap(gpu, keys.get(), host(input), count, {host(table), 1, {}}, host(output), nullptr), gpu);
+  succeed(lux_fhe_bootstrap(gpu, keys.get(), host(input), count, {host(table), 1, {}}, host(output), nullptr),
+          gpu);
   return output;
 }
 
@@ -32,9 +33,14 @@ TEST_P(Tfhe, RotationAtEveryDegree) {
     Words table(N);
     for (int i = 0; i < 5; ++i) table[random() % N] = random();
     const Words expected = bootstrap(s, centred_switch(s, input), bsk, table);
-    EXPECT_TRUE(same(bootstrapped(gpu, load(params_of(s), LUX_FHE_EXACT, bsk, {}), s, input, table), expected)) << s;
+    EXPECT_TRUE(
+        same(bootstrapped(gpu, load(params_of(s), LUX_FHE_EXACT, bsk, {}), s, input, table), expected))
+        << s;
     // A 32-bit accumulator rounds twice.
-    EXPECT_LT(distance(bootstrapped(gpu, load(params_of(s), LUX_FHE_FFT, bsk, {}), s, input, table), expected), 0x1p-31) << s;
+    EXPECT_LT(
+        distance(bootstrapped(gpu, load(params_of(s), LUX_FHE_FFT, bsk, {}), s, input, table), expected),
+        0x1p-31)
+        << s;
   }
 }
 
@@ -58,18 +64,26 @@ TEST_P(Tfhe, RotationByEveryAmount) {
       for (size_t j = 0; j < s.N; ++j) expected.push_back(j == 0 ? copied[0] : -copied[s.N - j]);
       expected.push_back(table[0]);
     }
-    EXPECT_TRUE(same(bootstrapped(gpu, load(params_of(s), LUX_FHE_EXACT, bsk, {}), s, input, table), expected)) << s;
+    EXPECT_TRUE(
+        same(bootstrapped(gpu, load(params_of(s), LUX_FHE_EXACT, bsk, {}), s, input, table), expected))
+        << s;
     // A 32-bit accumulator may round a difference to the next digit.
-    EXPECT_LT(distance(bootstrapped(gpu, load(params_of(s), LUX_FHE_FFT, bsk, {}), s, input, table), expected), 0x1.1p-21) << s;
+    EXPECT_LT(
+        distance(bootstrapped(gpu, load(params_of(s), LUX_FHE_FFT, bsk, {}), s, input, table), expected),
+        0x1.1p-21)
+        << s;
   }
 }
 
-// With one limb in the top bits of its words, FFT mode shows the error that exact mode rounds away. Digits and
-// limbs are as large as they can be, and their signs make one coefficient, or one frequency, take all their
-// weight. Only the body has digits in a first step, so it may use only its share of the 1/2.
+// With one limb in the top bits of its words, FFT mode shows the error that exact mode rounds away. Digits
+// and limbs are as large as they can be, and their signs make one coefficient, or one frequency, take all
+// their weight. Only the body has digits in a first step, so it may use only its share of the 1/2.
 TEST_P(Tfhe, TheWorstRoundingDistanceIsBelowAHalf) {
   // With the bits of their limbs in exact mode. The last has the widest digits that 16 bits allow.
-  const std::pair<Shape, int> cases[] = {{{1, 2048, 1, 1, 23, 0}, 11}, {{1, 2048, 1, 2, 15, 0}, 16}, {{1, 1024, 1, 3, 7, 0}, 22}, {{1, 2048, 1, 1, 18, 0}, 16}};
+  const std::pair<Shape, int> cases[] = {{{1, 2048, 1, 1, 23, 0}, 11},
+                                         {{1, 2048, 1, 2, 15, 0}, 16},
+                                         {{1, 1024, 1, 3, 7, 0}, 22},
+                                         {{1, 2048, 1, 1, 18, 0}, 16}};
   for (const auto& [s, bits] : cases) {
     const uint64_t limb_unit = uint64_t{1} << (64 - bits), top = uint64_t{1} << 63;
     uint64_t least = 0;
@@ -81,13 +95,13 @@ TEST_P(Tfhe, TheWorstRoundingDistanceIsBelowAHalf) {
         const bool low = (frequency < 0 ? random() : 2 * j * frequency / s.N / 2) % 2 == 0;
         // Rotation by N makes the digits those of -2 table.
         table[j] = -(low ? least : least - s.gadget(s.l - 1)) / 2;
-        for (size_t last = s.N - 1; last < bsk.size(); last += s.N) bsk[last - j] = low ? top + limb_unit : top - limb_unit;
+        for (size_t last = s.N - 1; last < bsk.size(); last += s.N)
+          bsk[last - j] = low ? top + limb_unit : top - limb_unit;
       }
       const Words input{top, 0};
       const Words exact = bootstrapped(gpu, load(params_of(s), LUX_FHE_EXACT, bsk, {}), s, input, table);
       const Words rough = bootstrapped(gpu, load(params_of(s), LUX_FHE_FFT, bsk, {}), s, input, table);
       EXPECT_LT(std::ldexp(distance(rough, exact), bits), 0.5 / (s.k + 1)) << s << ", " << frequency;
-      printf("%u %u %d: %g\n", s.N, s.l, frequency, std::ldexp(distance(rough, exact), bits));
     }
   }
 }
