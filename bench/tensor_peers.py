@@ -1,4 +1,4 @@
-"""Times PyTorch and NumPy on the tensor rows of `luxgpu bench`.
+"""Times PyTorch and NumPy on the tensor rows of `luxgpu bench`, and the stand-in for TFHE-rs.
 
 Reads a JSON list of {"op", "size"} and prints a list of {"op", "size", "peer", "seconds"}, leaving out the
 ops of other families. cli/bench/tensor explains the names. Like ours, a run allocates its result and
@@ -147,6 +147,15 @@ def peers_of(torch: ModuleType, op: str, device: str) -> dict[str, Run]:
     return {name: run, f"NumPy {numpy.__version__}": lambda: a @ b}
 
 
+def bootstrap_stand_ins(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """One DGEMM of 750^3 on one core is estimated to take as long as a bootstrap of TFHE-rs."""
+    numpy = importlib.import_module("numpy")
+    a, b, c = numpy.random.default_rng(1).random((3, 750, 750))
+    seconds = median_seconds(lambda: numpy.matmul(a, b, out=c))
+    peer = f"a stand-in for TFHE-rs: DGEMM of 750^3, NumPy {numpy.__version__}"
+    return [row | {"peer": peer, "seconds": seconds * row["size"]} for row in rows]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
@@ -154,8 +163,11 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()
     known = UNARY | BINARY | REDUCTIONS.keys() | OTHERS | LAYERS | {"conv2d"}
-    rows = [row for row in json.load(sys.stdin) if row["op"].split("/")[0] in known]
-    if not rows:
+    wanted = json.load(sys.stdin)
+    rows = [row for row in wanted if row["op"].split("/")[0] in known]
+    one_core = options.device == "cpu" and options.threads == 1
+    bootstraps = [row for row in wanted if one_core and row["op"] == "tfhe/bootstrap/918/fft"]
+    if not rows and not bootstraps:
         print("[]")
         return
     torch = load_torch(options.level, options.threads)
@@ -164,6 +176,8 @@ def main() -> None:
         for row in rows
         for peer, run in peers_of(torch, row["op"], options.device).items()
     ]
+    if bootstraps:
+        figures += bootstrap_stand_ins(bootstraps)
     print(json.dumps(figures, indent=2))
 
 
