@@ -32,6 +32,9 @@ if(LUX_BUILD_CLI OR LUX_BUILD_TESTS)
   if(kzg IN_LIST lux_families) # The same three families make a Groth16 prover.
     add_subdirectory(examples/groth16)
   endif()
+  if(fhe IN_LIST lux_families)
+    add_subdirectory(examples/encrypted_arithmetic)
+  endif()
 endif()
 if(LUX_BUILD_TESTS)
   if(TARGET hpc::kernels) # Built here for the bundle.
