@@ -54,6 +54,8 @@ def operands(torch: ModuleType, op: str, device: str) -> list[Any]:
     elif name == "conv2d":
         out, *kernel = dims(option[0])
         shapes.append([out, shapes[0][1], *kernel])
+    elif name == "attention":
+        shapes += [[shapes[0][0], *dims(option[0].removeprefix("kv")), shapes[0][3]]] * 2
     elif name in BINARY:
         shapes.append(dims(option[0] if option else shape_text))
     elif name in LAYERS:
@@ -114,6 +116,9 @@ def torch_run(torch: ModuleType, op: str, inputs: list[Any]) -> Run:
     elif name == "conv2d":
         torch.backends.cudnn.benchmark, torch.backends.cudnn.allow_tf32 = True, False
         function, arguments = functional.conv2d, [*inputs, None, *map(int, re.findall(r"\d+", option[1]))]
+    elif name == "attention":
+        function = functional.scaled_dot_product_attention
+        keywords = {"is_causal": "causal" in option, "enable_gqa": inputs[1].shape[1] != x.shape[1]}
     elif name == "gelu":
         function, keywords = functional.gelu, {"approximate": "tanh"}
     elif name.endswith("_norm"):
@@ -162,7 +167,7 @@ def main() -> None:
     parser.add_argument("--level", choices=LEVELS, required=True, help="one that the processor has")
     parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()
-    known = UNARY | BINARY | REDUCTIONS.keys() | OTHERS | LAYERS | {"conv2d"}
+    known = UNARY | BINARY | REDUCTIONS.keys() | OTHERS | LAYERS | {"conv2d", "attention"}
     wanted = json.load(sys.stdin)
     rows = [row for row in wanted if row["op"].split("/")[0] in known]
     one_core = options.device == "cpu" and options.threads == 1

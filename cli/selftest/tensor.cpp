@@ -122,6 +122,14 @@ bool convolution(Example& e) {
   return e.gives(lux_tensor_conv2d(e.gpu, t, ones, nullptr, padding, nullptr), {11, 33, 55, 33});
 }
 
+// The second query's scores are 0 and ln 3.
+bool attention(Example& e) {
+  LuxTensor* q = e.input({1, 1}, {2, 1});
+  return e.gives(
+      lux_tensor_attention(e.gpu, q, e.input({0, 1}, {2, 1}), e.input({4, 8}, {2, 1}), std::log(3.0F), true),
+      {4, 7}, true);
+}
+
 Check in_each_type(const char* name, bool (*passes)(Example&), bool integers) {
   return {name, [=](LuxGPU* gpu) {
             std::vector dtypes = {LUX_FLOAT32, LUX_FLOAT16, LUX_BFLOAT16};
@@ -141,6 +149,7 @@ const Registered<Check> registered{[](std::vector<Check>& checks) {
   checks.push_back(in_each_type("tensor softmax and norms", softmax_and_norms, false));
   checks.push_back(in_each_type("tensor layers", layers, false));
   checks.push_back(in_each_type("tensor convolution", convolution, false));
+  checks.push_back(in_each_type("tensor attention", attention, false));
 }};
 
 }  // namespace

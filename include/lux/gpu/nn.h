@@ -50,6 +50,12 @@ LUX_API LuxTensor* lux_tensor_bias_gelu(LuxGPU* gpu, LuxTensor* t, LuxTensor* bi
  */
 LUX_API LuxTensor* lux_tensor_conv2d(LuxGPU* gpu, LuxTensor* input, LuxTensor* weight, const int64_t* stride,
                                      const int64_t* padding, const int64_t* dilation);
+/** softmax(scale q k^T) v for each head, with the shape of `q`. That is [..., heads, queries, dim], or
+    [queries, dim], with a dim of at most 256. `k` and `v` have one shape, which may have other rows, and
+    fewer heads: neighbouring heads of `q` then share one. `scale` is usually 1 / sqrt(dim). If `causal`, the
+    last query sees all keys and each earlier one sees one fewer; a query that sees none gives zeros. */
+LUX_API LuxTensor* lux_tensor_attention(LuxGPU* gpu, LuxTensor* q, LuxTensor* k, LuxTensor* v, float scale,
+                                        bool causal);
 
 /** @} */
 

@@ -72,6 +72,7 @@ constexpr Call kCalls[] = {
     {"lux_tensor_swiglu", kLayers},
     {"lux_tensor_bias_gelu", kLayers},
     {"lux_tensor_conv2d", 1U << LUX_OP_CONVOLUTION | kTensor},
+    {"lux_tensor_attention", 1U << LUX_OP_ATTENTION | kTensor},
     {"lux_gpu_keccak256_batch", kKeccak},
     {"lux_blake3_hash", kBlake3},
     {"lux_hash_batch", kHashes},

@@ -20,7 +20,7 @@ const std::map<std::string, const char*> kCallsByFamily{
      "lux_tensor_mean lux_tensor_max lux_tensor_min lux_tensor_softmax lux_tensor_log_softmax "
      "lux_tensor_layer_norm lux_tensor_rms_norm lux_tensor_transpose lux_tensor_copy lux_tensor_cast "
      "lux_tensor_reshape lux_tensor_topk lux_tensor_rope lux_tensor_quantize_int8 lux_tensor_dequantize_int8 "
-     "lux_tensor_add_rms_norm lux_tensor_swiglu lux_tensor_bias_gelu lux_tensor_conv2d"},
+     "lux_tensor_add_rms_norm lux_tensor_swiglu lux_tensor_bias_gelu lux_tensor_conv2d lux_tensor_attention"},
     {"hash", "lux_gpu_keccak256_batch lux_blake3_hash lux_hash_batch lux_hash_uniform"},
     {"signature", "lux_gpu_ecrecover_batch lux_ecrecover"},
     {"curve",

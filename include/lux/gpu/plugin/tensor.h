@@ -67,6 +67,14 @@ typedef struct LuxConvolution {
   LuxSlide y, x;
 } LuxConvolution;
 
+/** `key_heads` divides `heads`, and `dim` is at most 256. `keys`, and the rows of all queries, are at most
+ * 2^30. */
+typedef struct LuxAttention {
+  int64_t batch, heads, key_heads, queries, keys, dim;
+  float scale;
+  bool causal;
+} LuxAttention;
+
 /** Every pointer is dense, element-aligned device memory, and no output overlaps an input. Calls queue. */
 typedef struct LuxTensorOps {
   size_t size;
@@ -113,6 +121,10 @@ typedef struct LuxTensorOps {
   /** LUX_OP_CONVOLUTION: as lux_tensor_conv2d(). */
   LuxError (*conv2d)(LuxQueue* queue, LuxDtype dtype, const void* input, const void* weight, void* out,
                      const LuxConvolution* shape);
+
+  /** LUX_OP_ATTENTION: as lux_tensor_attention(). */
+  LuxError (*attention)(LuxQueue* queue, LuxDtype dtype, const void* q, const void* k, const void* v,
+                        void* out, const LuxAttention* shape);
 } LuxTensorOps;
 
 #endif

@@ -32,5 +32,7 @@ void bias_gelu(LuxQueue*, LuxDtype dtype, const void* in, const void* bias, void
                int64_t length);
 void conv2d(LuxQueue*, LuxDtype dtype, const void* input, const void* weight, void* out,
             const LuxConvolution* shape);
+void attention(LuxQueue*, LuxDtype dtype, const void* q, const void* k, const void* v, void* out,
+               const LuxAttention* shape);
 
 }  // namespace lux::cpu::LUX_LEVEL

@@ -1,15 +1,34 @@
-// Accurate sums along a row, for softmax and the norms.
+// The maximum and accurate sums along a row, for softmax, attention and the norms.
 #pragma once
 
 #include <algorithm>
 
-#include "backends/cpu/tensor/elements.hpp"
+#include "backends/cpu/tensor/functions.hpp"
 
 namespace lux::cpu::LUX_LEVEL {
 
 // The rows that go through each pass together. Short ones then hide each other's latency, and share one
 // vector for what is computed once a row.
 constexpr size_t rows_per_batch(size_t length) { return std::clamp(2048 / length, size_t{1}, kLanes<float>); }
+
+// In every lane. It may miss a NaN, and then other elements too.
+template <class T>
+LUX_INLINE Floats row_maximum(const T* in, size_t length) {
+  constexpr size_t kStep = 4 * kLanes<T>;
+  const Floats lowest = splat(-kInfinity);
+  Floats top = lowest;
+  size_t done = 0;
+  for (; done + kStep <= length; done += kStep) {
+    const auto term = [&](size_t i, auto used) LUX_INLINE_LAMBDA { return load(in + i, used); };
+    const Floats first = hn::Max(in_any_order<T, 0>(done, term), in_any_order<T, 1>(done, term));
+    top =
+        hn::Max(top, hn::Max(first, hn::Max(in_any_order<T, 2>(done, term), in_any_order<T, 3>(done, term))));
+  }
+  for_vectors<T>(length - done, [&](size_t i, auto used) LUX_INLINE_LAMBDA {
+    top = hn::Max(top, padded(load(in + done + i, used), used, lowest));
+  });
+  return hn::MaxOfLanes(Tag<T>{}, top);
+}
 
 struct Moments {
   float sum, squares;

@@ -10,24 +10,6 @@
 namespace lux::cpu::LUX_LEVEL {
 namespace {
 
-template <class T>
-LUX_INLINE Floats row_maximum(const T* in, size_t length) {
-  constexpr size_t kStep = 4 * kLanes<T>;
-  const Floats lowest = splat(-kInfinity);
-  Floats top = lowest;
-  size_t done = 0;
-  for (; done + kStep <= length; done += kStep) {
-    const auto term = [&](size_t i, auto used) LUX_INLINE_LAMBDA { return load(in + i, used); };
-    const Floats first = hn::Max(in_any_order<T, 0>(done, term), in_any_order<T, 1>(done, term));
-    top =
-        hn::Max(top, hn::Max(first, hn::Max(in_any_order<T, 2>(done, term), in_any_order<T, 3>(done, term))));
-  }
-  for_vectors<T>(length - done, [&](size_t i, auto used) LUX_INLINE_LAMBDA {
-    top = hn::Max(top, padded(load(in + done + i, used), used, lowest));
-  });
-  return hn::MaxOfLanes(Tag<T>{}, top);
-}
-
 // What a row's sum becomes for its last pass.
 template <bool Logarithm>
 LUX_INLINE void to_factors(float* sums) {

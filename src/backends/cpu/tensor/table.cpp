@@ -22,6 +22,7 @@ extern constinit const LuxTensorOps tensor_ops{
     .swiglu = entry<swiglu>,
     .bias_gelu = entry<bias_gelu>,
     .conv2d = entry<conv2d>,
+    .attention = entry<attention>,
 };
 
 }  // namespace lux::cpu::LUX_LEVEL

@@ -1,6 +1,7 @@
 // The CUDA plugin's tensor table: each entry picks a type and calls the hpc:: kernels.
 #include <bit>
 
+#include "attention/flash_attention.cuh"
 #include "attention/rope.cuh"
 #include "attention/topk.cuh"
 #include "backends/cuda/runtime/memory.hpp"
@@ -200,6 +201,22 @@ void conv2d(LuxQueue& queue, LuxDtype dtype, const void* input, const void* weig
   });
 }
 
+void attention(LuxQueue& queue, LuxDtype dtype, const void* q, const void* k, const void* v, void* out,
+               const LuxAttention* shape) {
+  const hpc::attention::FlashAttnConfig config{.batch_size = static_cast<int>(shape->batch),
+                                               .num_heads = static_cast<int>(shape->heads),
+                                               .seq_len = static_cast<int>(shape->queries),
+                                               .head_dim = static_cast<int>(shape->dim),
+                                               .scale = shape->scale,
+                                               .causal = shape->causal,
+                                               .num_kv_heads = static_cast<int>(shape->key_heads),
+                                               .kv_len = static_cast<int>(shape->keys)};
+  Types::floats(dtype, [&]<class T>(type_identity<T>) {
+    hpc::attention::flash_attention_forward(as<T>(q), as<T>(k), as<T>(v), as<T>(out), config, queue.stream,
+                                            Pool(queue));
+  });
+}
+
 // Loading a kernel or cuBLASLt takes device memory from outside the pool, and can run out of it too.
 template <auto Function>
 struct Translated;
@@ -239,6 +256,7 @@ extern constinit const LuxTensorOps tensor_ops{
     .swiglu = kernel_entry<swiglu>,
     .bias_gelu = kernel_entry<bias_gelu>,
     .conv2d = kernel_entry<conv2d>,
+    .attention = kernel_entry<attention>,
 };
 
 }  // namespace lux::cuda

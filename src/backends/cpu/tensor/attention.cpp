@@ -1,0 +1,218 @@
+// Attention with a running softmax. A thread takes a block of query rows through the keys, a tile at a time.
+// The heads that share their keys count as one matrix of rows. The order of each sum depends only on the
+// shape.
+#include "backends/cpu/runtime/memory.hpp"
+#include "backends/cpu/tensor/functions.hpp"
+#include "backends/cpu/tensor/indexing.hpp"
+#include "backends/cpu/tensor/kernels.hpp"
+#include "backends/cpu/tensor/matmul_tiles.hpp"
+#include "backends/cpu/tensor/moments.hpp"
+
+namespace lux::cpu::LUX_LEVEL {
+namespace {
+
+constexpr size_t kKeys = 128, kPanelKeys = kTileColumns<float>;  // in a tile, and in a transposed part of it
+constexpr size_t kStripRows = 8 * kTileRows, kMostStrips = 16;   // A strip's scores stay in the L1 cache.
+constexpr size_t kFewRows = 6;                                   // These do not repay transposing the keys.
+constexpr size_t kProductsPerThread = size_t{1} << 18;
+
+// All that depends on the element type.
+struct Elements {
+  size_t size;
+  void (*widen)(const void* from, Matrix<float> to, size_t rows, size_t dim);
+  void (*narrow)(const float* from, void* to, size_t dim, float factor);
+
+  template <class T>
+  static Elements of() {
+    return {sizeof(T),
+            [](const void* from, Matrix<float> to, size_t rows, size_t dim) {
+              const T* row = static_cast<const T*>(from);
+              for (size_t i = 0; i < rows; ++i, row += dim) {
+                for_vectors<T>(dim, [&](size_t j, auto used) LUX_INLINE_LAMBDA {
+                  __builtin_prefetch(row + j + 2048 / sizeof(T));
+                  store(load(row + j, used), to.from(i, j).data, used);
+                });
+              }
+            },
+            [](const float* from, void* to, size_t dim, float factor) {
+              generate(static_cast<T*>(to), dim, [&](size_t i, auto used) LUX_INLINE_LAMBDA {
+                return storable<T>(load(from + i, used) * splat(factor));
+              });
+            }};
+  }
+
+  const void* at(const void* array, size_t index) const {
+    return static_cast<const char*>(array) + index * size;
+  }
+  void* at(void* array, size_t index) const { return static_cast<char*>(array) + index * size; }
+};
+
+// One thread's working memory, and the loops over a block.
+class Worker {
+ public:
+  Worker(const LuxAttention& shape, Elements elements, size_t most_rows)
+      : shape_(shape),
+        elements_(elements),
+        dim_(shape.dim),
+        pitch_(round_up(dim_, kLineFloats) | kLineFloats),  // An odd number of lines uses all cache sets.
+        few_(static_cast<size_t>(shape.heads / shape.key_heads * shape.queries) <= kFewRows),
+        memory_((2 * most_rows + 2 * kKeys) * pitch_ + kStripRows * kKeys),
+        rows_(most_rows),
+        queries_{memory_.data(), pitch_},
+        sums_(queries_.from(most_rows, 0)),
+        values_(sums_.from(most_rows, 0)),
+        keys_(values_.from(kKeys, 0).data),
+        scores_{keys_ + kKeys * pitch_, kKeys} {}
+
+  // `q` and `out` are at row `top` of the matrix.
+  void attend(const void* q, const void* k, const void* v, void* out, size_t top, size_t rows) {
+    elements_.widen(q, queries_, rows, dim_);
+    for (size_t i = 0; i < rows; ++i) {
+      scale(queries_.from(i, 0).data, shape_.scale);
+      std::fill_n(sums_.from(i, 0).data, dim_, 0.0F);
+      const int64_t later =
+          shape_.causal ? shape_.queries - 1 - static_cast<int64_t>(top + i) % shape_.queries : 0;
+      rows_[i] = {static_cast<size_t>(std::max<int64_t>(shape_.keys - later, 0)), -kInfinity, 0};
+    }
+    for (size_t key = 0, end = most_seen(0, rows); key < end; key += kKeys) {
+      const size_t count = std::min(kKeys, end - key);
+      load_keys(elements_.at(k, key * dim_), count, rows);
+      elements_.widen(elements_.at(v, key * dim_), values_, count, dim_);
+      for (size_t first = 0; first < rows; first += kStripRows) {
+        const size_t height = std::min(kStripRows, rows - first), seen = most_seen(first, height);
+        if (seen > key) take_strip(first, height, key, std::min(count, seen - key));
+      }
+    }
+    for (size_t i = 0; i < rows; ++i) {
+      float* sums = sums_.from(i, 0).data;
+      if (rows_[i].total == 0) std::fill_n(sums, dim_, 0.0F);
+      elements_.narrow(sums, elements_.at(out, i * dim_), dim_, rows_[i].total == 0 ? 0 : 1 / rows_[i].total);
+    }
+  }
+
+ private:
+  static constexpr size_t kLineFloats = kCacheLine / sizeof(float);
+
+  struct Row {
+    size_t seen;        // of all keys
+    float peak, total;  // of the scores so far, and of e^(score - peak)
+  };
+
+  size_t most_seen(size_t first, size_t count) const {
+    size_t most = 0;
+    for (size_t i = first; i < first + count; ++i) most = std::max(most, rows_[i].seen);
+    return most;
+  }
+
+  void scale(float* row, float factor) const {
+    for (size_t i = 0; i < dim_; i += kLanes<float>)
+      store(load(row + i, Part{dim_ - i}) * splat(factor), row + i);
+  }
+
+  // Into transposed panels, by way of the values' memory. Few rows get their scores here instead.
+  void load_keys(const void* k, size_t count, size_t rows) {
+    for (size_t first = 0; first < count; first += kPanelKeys) {
+      const size_t width = std::min(kPanelKeys, count - first);
+      if (few_) {
+        score_directly(elements_.at(k, first * dim_), first, width, rows);
+        continue;
+      }
+      const size_t depth = std::max<size_t>(dim_, 2);
+      elements_.widen(elements_.at(k, first * dim_), {values_.data, depth}, width, dim_);
+      const LuxShape panel{2, {kPanelKeys, static_cast<int64_t>(depth)}};
+      transpose(nullptr, sizeof(float), values_.data, keys_ + first * pitch_, &panel);
+    }
+  }
+
+  void score_directly(const void* k, size_t first, size_t count, size_t rows) {
+    constexpr size_t kAtOnce = 2 * kTileVectors;
+    for (size_t done = 0; done < count; done += kAtOnce) {
+      const size_t present = std::min(kAtOnce, count - done);
+      elements_.widen(elements_.at(k, done * dim_), {keys_, dim_}, present, dim_);
+      std::fill(keys_ + present * dim_, keys_ + kAtOnce * dim_, 0.0F);
+      for (size_t i = 0; i < rows; ++i)
+        multiply_vector<kAtOnce>(keys_, queries_.from(i, 0).data, scores_.from(i, first + done).data, dim_);
+    }
+  }
+
+  void take_strip(size_t top, size_t height, size_t key, size_t count) {
+    const Matrix<const float> queries{queries_.from(top, 0).data, pitch_};
+    for (size_t first = 0; !few_ && first < count; first += kPanelKeys) {
+      multiply_tiles<float>(
+          {queries, {keys_ + first * pitch_, kPanelKeys}, scores_.from(0, first), dim_, false}, height,
+          std::min(kPanelKeys, count - first));
+    }
+    weigh(top, height, key, count);
+    multiply_tiles<float>({{scores_.data, kKeys}, {values_.data, pitch_}, sums_.from(top, 0), count, true},
+                          height, dim_);
+  }
+
+  // Turns the scores into weights. A hidden score is replaced, so it may be anything. The two passes let
+  // neighbouring rows hide each other's latency.
+  void weigh(size_t top, size_t height, size_t key, size_t count) {
+    const size_t padded_count = round_up(count, kLanes<float>);
+    for (size_t i = 0; i < height; ++i) {
+      Row& row = rows_[top + i];
+      float* scores = scores_.from(i, 0).data;
+      std::fill(scores + std::clamp(row.seen, key, key + count) - key, scores + padded_count, -kInfinity);
+      const float peak = hn::GetLane(row_maximum(scores, padded_count));
+      if (!(peak > row.peak + kSlack)) continue;
+      const float factor = hn::GetLane(normal_exp(splat(row.peak - peak)));
+      if (key > 0) scale(sums_.from(top + i, 0).data, factor);
+      row.total *= factor, row.peak = peak;
+    }
+    for (size_t i = 0; i < height; ++i) {
+      Row& row = rows_[top + i];
+      float* scores = scores_.from(i, 0).data;
+      const Floats peak = splat(row.peak == -kInfinity ? 0 : row.peak);
+      Floats total = splat(0.0F);
+      for (size_t j = 0; j < padded_count; j += kLanes<float>) {
+        const Floats weights = normal_exp(load(scores + j) - peak);
+        store(weights, scores + j);
+        total = total + weights;
+      }
+      row.total += hn::ReduceSum(Tag<float>{}, total);
+    }
+  }
+
+  // How far a score may pass the peak before that moves.
+  static constexpr float kSlack = 2;
+
+  LuxAttention shape_;
+  Elements elements_;
+  size_t dim_, pitch_;
+  bool few_;
+  Scratch<float> memory_;
+  Scratch<Row> rows_;
+  Matrix<float> queries_, sums_, values_;
+  float* keys_;
+  Matrix<float> scores_;
+};
+
+}  // namespace
+
+void attention(LuxQueue*, LuxDtype dtype, const void* q, const void* k, const void* v, void* out,
+               const LuxAttention* shape) {
+  Elements elements{};
+  Types::floats(dtype, [&]<class T>(std::type_identity<T>) { elements = Elements::of<T>(); });
+  const size_t dim = shape->dim, head = shape->keys * dim, matrices = shape->batch * shape->key_heads;
+  const size_t rows = shape->heads / shape->key_heads * shape->queries, strips = divide_up(rows, kStripRows);
+  // Tall blocks lay the keys out less often, and short ones share the work more evenly.
+  const size_t threads = thread_count(), wanted = threads > 1 ? divide_up(4 * threads, matrices) : 1;
+  const size_t height =
+      std::min(rows, divide_up(strips, std::max(wanted, divide_up(strips, kMostStrips))) * kStripRows);
+  const size_t down = divide_up(rows, height);
+  parallel_ranges(
+      matrices * down, divide_up(kProductsPerThread, height * head), [&](size_t begin, size_t end) {
+        Worker worker(*shape, elements, height);
+        for (size_t i = begin; i < end; ++i) {
+          // Under the mask, later rows take longer, so they come first.
+          const size_t matrix = i / down, top = (down - 1 - i % down) * height,
+                       first = (matrix * rows + top) * dim;
+          worker.attend(elements.at(q, first), elements.at(k, matrix * head), elements.at(v, matrix * head),
+                        elements.at(out, first), top, std::min(height, rows - top));
+        }
+      });
+}
+
+}  // namespace lux::cpu::LUX_LEVEL
