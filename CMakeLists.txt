@@ -39,6 +39,7 @@ endif()
 if(LUX_BUILD_TESTS)
   if(TARGET hpc::kernels) # Built here for the bundle.
     add_subdirectory(examples/kernels)
+    add_subdirectory(examples/transformer_block)
   endif()
   enable_testing()
   include(DevDependencies)

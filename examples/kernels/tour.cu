@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <vector>
 
+#include "attention/flash_attention.cuh"
 #include "attention/rope.cuh"
 #include "attention/topk.cuh"
 #include "common/cuda_check.cuh"
@@ -105,6 +106,20 @@ void multiplication() {
   expect_all("fp8_gemm", y, kCols);
 }
 
+void flash_attention() {
+  int batch = 2, heads = 8, seq = 512, dim = 64;
+  int total = batch * heads * seq * dim;
+  hpc::Tensor<float> Q = filled(total, 1), K = filled(total, 2), V = filled(total, 3), O(total);
+  hpc::attention::FlashAttnConfig config{.batch_size = batch,
+                                         .num_heads = heads,
+                                         .seq_len = seq,
+                                         .head_dim = dim,
+                                         .scale = 1.0F / std::sqrt(static_cast<float>(dim)),
+                                         .causal = true};
+  hpc::attention::flash_attention_forward<float>(Q.data(), K.data(), V.data(), O.data(), config);
+  expect_all("flash_attention", O, 3);
+}
+
 void attention() {
   using namespace hpc::attention;
   Tensor<float> query = filled(kCount, 1), key = filled(kCount, 2), best(kRows);
@@ -142,7 +157,8 @@ int main() {
     return 77;
   }
   try {
-    for (const auto part : {common, elementwise, reduction, multiplication, attention, quantization, cuda13})
+    for (const auto part :
+         {common, elementwise, reduction, multiplication, flash_attention, attention, quantization, cuda13})
       part();
   } catch (const std::exception& error) {
     std::fprintf(stderr, "kernel_tour: %s\n", error.what());
