@@ -13,6 +13,15 @@ constexpr int kRun = 8;  // the results of a lane in each row
 // The pixel that a row of the tile holds. In this order a lane's results are neighbours.
 __device__ int pixel_of(int row) { return row / 32 * 32 + row % 8 / 2 * kRun + row % 32 / 8 * 2 + row % 2; }
 
+// In one load. The compiler would fetch the offset only after the test of the coordinates.
+__device__ Tap read_tap(const Tap* shared) {
+  uint4 bits;
+  asm volatile("ld.shared.v4.b32 {%0, %1, %2, %3}, [%4];"
+               : "=r"(bits.x), "=r"(bits.y), "=r"(bits.z), "=r"(bits.w)
+               : "r"(shared_address(shared)));
+  return std::bit_cast<Tap>(bits);
+}
+
 // Two threads share a pixel, and each takes half of its line.
 template <class T>
 class PixelShare {
@@ -25,10 +34,11 @@ class PixelShare {
 
   __device__ void fetch(int line) {
     const int lane = threadIdx.x % kWarp;
+    __syncwarp();
     taps_[lane] = conv_.tap(int64_t{line} * kLineValues<T> + half() * kValues + lane);
     __syncwarp();
 #pragma unroll
-    for (int i = 0; i < kValues; ++i) values_[i] = window_[taps_[i]];
+    for (int i = 0; i < kValues; ++i) values_[i] = window_[read_tap(taps_ + i)];
   }
 
   __device__ void write(uint8_t* tile, int* unsplittable) const {
@@ -89,7 +99,6 @@ template <class T, int Rows>
 __global__ __launch_bounds__(kBlock, Rows == kShortTile ? 2 : 1) void gather_kernel(
     const __grid_constant__ Convolution<Source<T>> conv, const __grid_constant__ Operand weights,
     int* unsplittable) {
-  constexpr int kWeightChunks = Rows / TileShare::kStep;
   __shared__ __align__(kLineBytes) uint8_t a_tile[Rows * kLineBytes], b_tile[kPixels * kLineBytes];
   __shared__ Tap taps[kBlock / kWarp][kWarp];
   const auto down = static_cast<unsigned>(divide_up(conv.c.m, Rows));
@@ -98,25 +107,17 @@ __global__ __launch_bounds__(kBlock, Rows == kShortTile ? 2 : 1) void gather_ker
 
   TileShare a(weights, at.top);
   PixelShare<T> b(conv, at.left, taps[threadIdx.x / kWarp]);
-  uint4 a_chunks[kWeightChunks];
-  const auto fetch = [&](int line) {
-    b.fetch(line);
-    a.take_line([&](int i, const uint4* chunk, bool exists) {
-      if (i < kWeightChunks) a_chunks[i] = exists ? *chunk : uint4{};
-    });
-  };
   WarpTile<T, Rows / 2> tile;
   await_stream();
-  for (int line = -1; line < lines; ++line) {
-    if (line >= 0) {
-#pragma unroll
-      for (int i = 0; i < kWeightChunks; ++i)
-        *reinterpret_cast<uint4*>(a_tile + swizzled(TileShare::row(i), TileShare::chunk())) = a_chunks[i];
-      b.write(b_tile, unsplittable);
-    }
-    if (line + 1 < lines) fetch(line + 1);
+  b.fetch(0);
+  for (int line = 0; line < lines; ++line) {
+    a.start_copy(a_tile, Rows);
+    __pipeline_commit();
+    b.write(b_tile, unsplittable);
+    if (line + 1 < lines) b.fetch(line + 1);
+    __pipeline_wait_prior(0);
     __syncthreads();
-    if (line >= 0) tile.multiply(a_tile, b_tile);
+    tile.multiply(a_tile, b_tile);
     __syncthreads();
   }
   store_tile(tile, conv.c, at);
@@ -148,7 +149,7 @@ void gather_convolution(const Convolution<T>& conv, cudaStream_t stream, const A
 
 template <class T>
 double gather_microseconds(const Convolution<T>& conv) {
-  constexpr double kLaunchUs = 2, kTileUs = 2, kLineUs = 1.2;
+  constexpr double kLaunchUs = 2, kTileUs = 2, kLineUs = 1.8;
   const int resident = device_attribute(cudaDevAttrMultiProcessorCount) * kMmaTileSide / tile_rows(conv);
   return kLaunchUs +
          divide_up(tiles(conv), resident) * (kTileUs + divide_up(conv.k(), kLineValues<T>) * kLineUs);

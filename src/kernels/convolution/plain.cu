@@ -1,3 +1,4 @@
+#include "kernels/common/device.cuh"
 #include "kernels/common/enqueue.cuh"
 #include "kernels/convolution/problem.cuh"
 #include "kernels/gemm/register_tile.cuh"
@@ -25,21 +26,27 @@ struct TileCorner {
   }
 };
 
-__global__ __launch_bounds__(kBlock) void plain_kernel(const __grid_constant__ Convolution<float> conv,
-                                                       const int* only_if) {
+// It seldom has work, and a grid of one wave ends soonest.
+__global__ __launch_bounds__(kBlock, 2) void plain_kernel(const __grid_constant__ Convolution<float> conv,
+                                                          unsigned tiles, const int* only_if) {
   await_stream();
   if (*only_if == 0) return;
-  const Corner at = Tiles<kSide>::corner(conv.c);
-  multiply_register_tile<kPatch>(
-      conv.weight + at.top * conv.k(), TileCorner{conv, at.left}, conv.k(), at_most(conv.c.m - at.top, kSide),
-      at_most(conv.c.n - at.left, kSide), conv.k(),
-      [&](int row, int column, float sum) { *conv.c.address(at.top + row, at.left + column) = sum; });
+  for (unsigned tile = blockIdx.x; tile < tiles; tile += gridDim.x) {
+    const Corner at = Tiles<kSide>::corner(conv.c, tile);
+    multiply_register_tile<kPatch>(
+        conv.weight + at.top * conv.k(), TileCorner{conv, at.left}, conv.k(),
+        at_most(conv.c.m - at.top, kSide), at_most(conv.c.n - at.left, kSide), conv.k(),
+        [&](int row, int column, float sum) { *conv.c.address(at.top + row, at.left + column) = sum; });
+    __syncthreads();
+  }
 }
 
 }  // namespace
 
 void plain_convolution(const Convolution<float>& conv, const int* only_if, cudaStream_t stream) {
-  enqueue(plain_kernel, {Tiles<kSide>::grid(conv.c), kBlock}, stream, conv, only_if);
+  const unsigned tiles = Tiles<kSide>::grid(conv.c),
+                 wave = 2 * device_attribute(cudaDevAttrMultiProcessorCount);
+  enqueue(plain_kernel, {std::min(tiles, wave), kBlock}, stream, conv, tiles, only_if);
 }
 
 }  // namespace hpc::detail

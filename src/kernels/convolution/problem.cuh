@@ -116,7 +116,10 @@ class Window {
         y_(at.y),
         x_(at.x),
         height_(conv.p.in_height),
-        width_(conv.p.in_width) {}
+        width_(conv.p.in_width) {
+    asm("" : "+l"(corner_));  // Or each read works it out again.
+    __builtin_assume(__isGlobal(corner_));
+  }
 
   // The padding before an image wraps around to large coordinates.
   __device__ T operator[](Tap tap) const {

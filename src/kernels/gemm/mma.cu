@@ -1,6 +1,4 @@
 // Step 6, and step 7 where there is no wgmma. They differ only in how the tiles arrive.
-#include <cuda_pipeline_primitives.h>
-
 #include "kernels/gemm/steps.cuh"
 #include "kernels/gemm/warp_tile.cuh"
 
@@ -32,17 +30,6 @@ __global__ __launch_bounds__(kBlock) void mma_kernel(Operands operands, Output<T
 
 constexpr int kStages = 3;  // 96 KiB, which every GPU from sm_80 on gives a block
 
-__device__ void start_copy(uint8_t* tile, TileShare& share) {
-  share.take_line([&](int i, const uint4* chunk, bool exists) {
-    auto* place = reinterpret_cast<uint4*>(tile + swizzled(TileShare::row(i), TileShare::chunk()));
-    if (exists) {
-      __pipeline_memcpy_async(place, chunk, kChunkBytes);
-    } else {
-      *place = {};
-    }
-  });
-}
-
 template <class T>
 __global__ __launch_bounds__(kBlock, kSumsByLine<T> ? 1 : 2) void cp_async_kernel(Operands operands,
                                                                                   Output<T> c) {
@@ -56,8 +43,8 @@ __global__ __launch_bounds__(kBlock, kSumsByLine<T> ? 1 : 2) void cp_async_kerne
     __pipeline_wait_prior(kStages - 2);
     __syncthreads();  // This line has come for all threads, and the one before it is free.
     Stage& ahead = stages[(line + kStages - 1) % kStages];
-    start_copy(ahead.a, a);
-    start_copy(ahead.b, b);
+    a.start_copy(ahead.a);
+    b.start_copy(ahead.b);
     __pipeline_commit();
     if (line >= 0) tile.multiply(stages[line % kStages].a, stages[line % kStages].b);
   }

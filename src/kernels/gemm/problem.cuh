@@ -96,9 +96,9 @@ struct Tiles {
   }
 
   template <class Results>
-  __device__ static Corner corner(const Results& c) {
+  __device__ static Corner corner(const Results& c, unsigned tile = blockIdx.x) {
     const auto across = static_cast<unsigned>(divide_up(c.n, Side));
-    return {int64_t{blockIdx.x / across} * Side, int64_t{blockIdx.x % across} * Side};
+    return {int64_t{tile / across} * Side, int64_t{tile % across} * Side};
   }
 };
 

@@ -2,6 +2,8 @@
 // kernel adds those sums in a fixed order.
 #pragma once
 
+#include <algorithm>
+
 #include "kernels/common/enqueue.cuh"
 #include "kernels/common/mma.cuh"
 #include "kernels/gemm/problem.cuh"
@@ -55,32 +57,37 @@ __device__ inline bool usable(const int* unsplittable) {
   return unsplittable == nullptr || *unsplittable == 0;
 }
 
+// Neighbouring threads, `ways` of them, share the slices of four results.
 template <class Results>
-__global__ __launch_bounds__(kBlock) void add_slices_kernel(Slices slices, Divisor n, Results c,
+__global__ __launch_bounds__(kBlock) void add_slices_kernel(Slices slices, Divisor fours, int ways, Results c,
                                                             const int* unsplittable) {
   using Sum = DotSum<typename Results::Element>;
+  const int way = threadIdx.x & (ways - 1);
+  const auto [row, four] = fours.divide(thread_index() >> (__ffs(ways) - 1));
   await_stream();
-  const auto [row, column] = n.divide(thread_index());
-  if (row >= c.m || !usable(unsplittable)) return;
-  constexpr int kInFlight = 16;
-  Sum total = 0;
-  for (int first = 0; first < slices.count; first += kInFlight) {
-    Sum sums[kInFlight];
+  if (!usable(unsplittable)) return;
+  Sum totals[4] = {};
+#pragma unroll 4
+  for (int slice = way; slice < (row < c.m ? slices.count : 0); slice += ways) {
+    const auto sums = Pack<Sum>::load_aligned(slices.address<Sum>(slice, row, 4 * four));
 #pragma unroll
-    for (int i = 0; i < kInFlight; ++i)
-      sums[i] = first + i < slices.count ? *slices.address<Sum>(first + i, row, column) : 0;
-#pragma unroll
-    for (const Sum sum : sums) total += sum;
+    for (int i = 0; i < 4; ++i) totals[i] += sums[i];
   }
-  c.store(row, column, total);
+#pragma unroll
+  for (int i = 0; i < 4; ++i) {
+    for (int step = 1; step < ways; step *= 2) totals[i] += __shfl_xor_sync(~0U, totals[i], step);
+    if (way == 0) c.store(row, 4 * four + i, totals[i]);
+  }
 }
 
 // With one slice, the results are already there.
 template <class Results>
 void add_slices(const Slices& slices, const Results& c, const int* unsplittable, cudaStream_t stream) {
   if (slices.count == 1) return;
-  enqueue(add_slices_kernel<Results>, {grid_for(c.m * c.n, kBlock), kBlock}, stream, slices, Divisor(c.n), c,
-          unsplittable);
+  const int64_t fours = divide_up(c.n, 4);
+  const int ways = std::min<int>(std::bit_ceil<unsigned>(divide_up(slices.count, 4)), kWarp / 2);
+  enqueue(add_slices_kernel<Results>, {grid_for(c.m * fours * ways, kBlock), kBlock}, stream, slices,
+          Divisor(fours), ways, c, unsplittable);
 }
 
 }  // namespace hpc::detail

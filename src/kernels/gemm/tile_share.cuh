@@ -1,6 +1,8 @@
 // How steps 5 to 7 divide a block's square tile among its threads, where they do not use TMA.
 #pragma once
 
+#include <cuda_pipeline_primitives.h>
+
 #include <climits>
 
 #include "kernels/gemm/operands.cuh"
@@ -40,6 +42,19 @@ class TileShare {
            lines_ > 0 && i * kStep < rows_);
     next_ += kLineBytes;
     --lines_;
+  }
+
+  // Starts cp.async copies of the next line into a swizzled tile of so many rows.
+  __device__ void start_copy(uint8_t* tile, int rows = kMmaTileSide) {
+    take_line([&](int i, const uint4* source, bool exists) {
+      if (i * kStep >= rows) return;
+      auto* place = reinterpret_cast<uint4*>(tile + swizzled(row(i), chunk()));
+      if (exists) {
+        __pipeline_memcpy_async(place, source, kChunkBytes);
+      } else {
+        *place = {};
+      }
+    });
   }
 
  private:

@@ -102,11 +102,13 @@ class WgmmaPipeline {
   }
 
   __device__ void consume(const WgmmaWork<Job>& work) {
-    const int warp = threadIdx.x / kWarp;
-    const int warpgroup = __shfl_sync(~0U, threadIdx.x / kWarpgroup, 0);  // in a uniform register
+    // The compiler must see that a warp never diverges here, or descriptors leave the uniform registers.
+    const int warp = __shfl_sync(~0U, threadIdx.x / kWarp, 0), warpgroup = warp / (kWarpgroup / kWarp);
     Turn turn;
     work.schedule.for_each_tile([&](Tile tile) {
       const int lines = work.operands.lines_of(tile.slice).count, top = tile.top + warp * kFragmentRows;
+      __syncwarp();
+      if (tile.top + warpgroup * kWgmmaRows >= work.c.m) return pass(turn, lines);
       Sums sums = {};
       if constexpr (kSumsByLine<A>) {
         sum_by_line(sums, turn, warpgroup, lines);
@@ -141,6 +143,14 @@ class WgmmaPipeline {
       }
     });
     wgmma_commit();
+  }
+
+  // A warpgroup with no rows leaves the tensor cores to the other.
+  __device__ void pass(Turn& turn, int lines) {
+    for (int line = 0; line < lines; ++line, turn.advance()) {
+      ring_.acquire(turn);
+      ring_.release(turn);
+    }
   }
 
   // Each line's products start before the last line's have ended.
