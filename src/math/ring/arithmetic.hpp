@@ -4,9 +4,11 @@
 //   times(x, factor)           for any loose x
 //   forward<Tidy>(x, y, w)     x + w y and x - w y. Of two stages in a row, the first must be Tidy.
 //   inverse(x, y, w)           x + y and (x - y) w, from what enter(), times() or inverse() gave
-//   settle(x), reduce(x)       the residue of such a value; that of any loose one
+//   settle(x), reduce(x)       the residue of such a value; that of any loose one, or of each in an array
 // With kTakesAnyWord, every word is a loose value. None of these branches on a value.
 #pragma once
+
+#include <algorithm>
 
 #include "math/field/limbs.hpp"
 #include "math/ring/prime.hpp"
@@ -21,6 +23,7 @@ struct ExactMultiplier {
 
   static LUX_INLINE Word estimate(Word x, Word companion) { return mul_high(x, companion); }
   static LUX_INLINE Word sum(Word a, Word b, Word c, Word d) { return two_products(a, b, c, d); }
+  static LUX_INLINE Word add_product(Word sum, Word a, Word b) { return sum + mul_low(a, b); }
   static LUX_INLINE Word raise(Word a, Word b) { return add_if_top(a, b); }
 };
 
@@ -50,10 +53,13 @@ class Shoup {
   static constexpr bool kTakesAnyWord = kBits == 64;
 
   LUX_INLINE explicit Shoup(const Prime& prime)
-      : prime_(prime),
+      : q_(prime.modulus.value()),
         negated_(0 - prime.modulus.value()),
         slack_(kSlack * prime.modulus.value()),
-        negated_room_(0 - kRoom * prime.modulus.value()) {}
+        negated_room_(0 - kRoom * prime.modulus.value()),
+        ratio_(prime.ratio),
+        ratio_shift_(prime.ratio_shift),
+        one_(factor(Word(1), Word(prime.one.companion))) {}
 
   LUX_INLINE Factor<Word> factor(Word value, Word companion) const {
     return {value, kBits == 64 ? companion : shr<64 - kBits>(companion)};
@@ -78,29 +84,30 @@ class Shoup {
     x = Multiplier::raise(x - complement, slack_);
   }
 
-  LUX_INLINE Word settle(Word x) const { return below_q(kSlack == 4 ? lower(x, 2) : x); }
+  LUX_INLINE Word settle(Word x) const { return below_q(kSlack == 4 ? lower(x, q_ + q_) : x); }
 
-  LUX_INLINE Word reduce(Word x) const {
-    if (kSlack == 2 || prime_.ratio_shift == 0) {
-      return settle(Multiplier::sum(x, Word(1), Multiplier::estimate(x, one()), negated_));
+  template <size_t Count>
+  LUX_INLINE void reduce(std::array<Word, Count>& x) const {
+    if (kSlack == 2 || ratio_shift_ == 0) {
+      unrolled<Count>([&](size_t i) LUX_INLINE_LAMBDA {
+        x[i] = settle(Multiplier::add_product(x[i], Multiplier::estimate(x[i], one_.companion), negated_));
+      });
+    } else {  // The high half gives the quotient to within 1.
+      unrolled<Count>([&](size_t i) LUX_INLINE_LAMBDA {
+        const Word quotient = shift_down(mul_halves(shr<32>(x[i]), ratio_), ratio_shift_);
+        x[i] = below_q(add_short_product(x[i], quotient, negated_));
+      });
     }
-    // The high half gives the quotient to within 1.
-    const Word quotient = shift_down(mul_halves(shr<32>(x), Word(prime_.ratio)), prime_.ratio_shift);
-    return below_q(x + mul_halves(quotient, negated_) + shl<32>(mul_halves(quotient, shr<32>(negated_))));
   }
 
  private:
-  LUX_INLINE Word one() const { return factor(Word(1), Word(prime_.one.companion)).companion; }
-  LUX_INLINE Word lower(Word x, uint64_t multiple) const {
-    const Word step(multiple * prime_.modulus.value());
-    return Multiplier::raise(x - step, step);
-  }
   LUX_INLINE Word below_q(Word x) const {
-    return kBits == 64 ? lower(x, 1) : lower(x, 1) & Word(~uint64_t{0} >> (64 - kBits));
+    return lower(kBits == 64 ? x : x & Word(~uint64_t{0} >> (64 - kBits)), q_);
   }
 
-  const Prime& prime_;
-  Word negated_, slack_, negated_room_;
+  Word q_, negated_, slack_, negated_room_, ratio_;
+  uint32_t ratio_shift_;
+  Factor<Word> one_;
 };
 
 // For every odd q. Products and inverse values are residues.
@@ -156,23 +163,32 @@ class Montgomery {
   Word q_;
 };
 
+template <class Arithmetic, class Word, size_t Count>
+LUX_INLINE void reduce_all(const Arithmetic& arithmetic, std::array<Word, Count>& x) {
+  if constexpr (requires { arithmetic.reduce(x); }) {
+    arithmetic.reduce(x);
+  } else {
+    unrolled<Count>([&](size_t i) LUX_INLINE_LAMBDA { x[i] = arithmetic.reduce(x[i]); });
+  }
+}
+
 template <class Arithmetic>
 LUX_INLINE auto spread(const Arithmetic& arithmetic, const Factor<uint64_t>& w) {
   using Word = typename Arithmetic::Word;
   return arithmetic.factor(Word(w.value), Word(w.companion));
 }
 
-// The first `stages` stages of a subtree, on values that are in the order of their addresses; an inverse runs
-// them last to first. factor(depth, i) is that of the subtree's node i at that depth.
-template <bool Inverse, class Arithmetic, class Word, size_t Count, class Factors>
+// The first `stages` stages of a subtree, at most `Most`, on values that are in the order of their addresses;
+// an inverse runs them last to first. factor(depth, i) is that of the subtree's node i at that depth.
+template <bool Inverse, size_t Most = 64, class Arithmetic, class Word, size_t Count, class Factors>
 LUX_INLINE void butterflies(const Arithmetic& arithmetic, std::array<Word, Count>& x, const Factors& factor,
-                            uint32_t stages = 64) {
-  constexpr size_t kDepths = std::countr_zero(Count);
+                            uint32_t stages = Most) {
+  constexpr size_t kDepths = std::min<size_t>(std::countr_zero(Count), Most);
   if constexpr (kDepths != 0) {
-    make_array<kDepths>([&](auto turn) LUX_INLINE_LAMBDA {
+    unrolled<kDepths>([&](auto turn) LUX_INLINE_LAMBDA {
       constexpr size_t kDepth = Inverse ? kDepths - 1 - decltype(turn)::value : decltype(turn)::value;
       constexpr size_t kHalf = Count / 2 >> kDepth;
-      if (kDepth != 0 && kDepth >= stages) return false;
+      if (kDepth != 0 && kDepth >= stages) return;
       LUX_UNROLL
       for (size_t node = 0; node < size_t{1} << kDepth; ++node) {
         const auto w = factor(kDepth, node);
@@ -185,7 +201,6 @@ LUX_INLINE void butterflies(const Arithmetic& arithmetic, std::array<Word, Count
           }
         }
       }
-      return true;
     });
   }
 }

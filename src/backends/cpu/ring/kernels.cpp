@@ -14,34 +14,42 @@ class Kernels {
   using Word = typename Arithmetic::Word;
   static constexpr size_t kWidth = kLanes<Word>;
   static constexpr uint32_t kLaneBits = std::countr_zero(kWidth), kRadixBits = kWidth == 8 ? 3 : 2;
-  static constexpr size_t kBottomRows = kWidth == 1 ? 1 : size_t{1} << kRadixBits;
+  // So many vectors have enough independent products to hide their latency.
+  static constexpr size_t kBottomRows = kWidth == 1 ? 1 : size_t{2} << kRadixBits;
 
-  template <size_t Rows>
-  static LUX_INLINE auto load_rows(const uint64_t* from, size_t stride) {
-    return make_array<Rows>([&](size_t i) LUX_INLINE_LAMBDA { return load_word<Word>(from + i * stride); });
-  }
+  // Where some rows of `Run` consecutive vectors lie.
+  template <size_t Count, size_t Run>
+  struct Rows {
+    using Words = std::array<Word, Count>;
 
-  template <size_t Rows>
-  static LUX_INLINE void store_rows(uint64_t* to, size_t stride, const std::array<Word, Rows>& x) {
-    unrolled<Rows>([&](size_t i) LUX_INLINE_LAMBDA { store_word(to + i * stride, x[i]); });
-  }
+    size_t first, stride;
 
-  // Takes in the caller's words. Those that must be reduced first pass through `to`.
-  template <size_t Rows>
-  static LUX_INLINE void admit(const Arithmetic& arithmetic, const Prime& prime, std::array<Word, Rows>& x,
-                               const uint64_t* from, uint64_t* to, size_t stride) {
-    if constexpr (Inverse || !Arithmetic::kTakesAnyWord) {
-      if (!all_below(x, prime.modulus.value())) [[unlikely]] {
-        LUX_NO_UNROLL
-        for (size_t i = 0; i < Rows * kWidth; ++i) {
-          const size_t at = i / kWidth * stride + i % kWidth;
-          to[at] = prime.modulus.reduce(from[at]);
-        }
-        x = load_rows<Rows>(to, stride);
-      }
+    LUX_INLINE size_t place(size_t vector) const {
+      return first + vector / Run * stride + vector % Run * kWidth;
     }
-    unrolled<Rows>([&](size_t i) LUX_INLINE_LAMBDA { x[i] = arithmetic.enter(x[i]); });
-  }
+    LUX_INLINE Words load(const uint64_t* from) const {
+      return make_array<Count>([&](size_t i) LUX_INLINE_LAMBDA { return load_word<Word>(from + place(i)); });
+    }
+    LUX_INLINE void store(uint64_t* to, const Words& x) const {
+      unrolled<Count>([&](size_t i) LUX_INLINE_LAMBDA { store_word(to + place(i), x[i]); });
+    }
+
+    // Takes in the caller's words. Those that must be reduced first pass through the output.
+    LUX_INLINE void admit(const Arithmetic& arithmetic, const Subtrees& trees, Words& x) const {
+      if constexpr (Inverse || !Arithmetic::kTakesAnyWord) {
+        const Modulus& modulus = trees.prime->modulus;
+        if (!all_below(x, modulus.value())) [[unlikely]] {
+          LUX_NO_UNROLL
+          for (size_t i = 0; i < Count * kWidth; ++i) {
+            const size_t at = place(i / kWidth) + i % kWidth;
+            trees.to[at] = modulus.reduce(trees.from[at]);
+          }
+          x = load(trees.to);
+        }
+      }
+      unrolled<Count>([&](size_t i) LUX_INLINE_LAMBDA { x[i] = arithmetic.enter(x[i]); });
+    }
+  };
 
   // `Count` words, repeated over the lanes.
   template <size_t Count>
@@ -75,7 +83,7 @@ class Kernels {
           if constexpr (Inverse) {
             arithmetic.inverse(x[2 * pair], x[2 * pair + 1], w);
           } else {
-            arithmetic.template forward<(kRadixBits + Depth) % 2 == 1>(x[2 * pair], x[2 * pair + 1], w);
+            arithmetic.template forward<(kRadixBits + Depth) % 2 == 0>(x[2 * pair], x[2 * pair + 1], w);
           }
         });
         if constexpr (!Inverse) inner_stages<Depth + 1>(arithmetic, trees, node, x);
@@ -90,57 +98,58 @@ class Kernels {
     if constexpr (!Inverse) stage();
   }
 
-  static LUX_INLINE auto factor_of(const Arithmetic& arithmetic, const Subtrees& trees, size_t node) {
+  // Node i at a depth of a subtree.
+  static LUX_INLINE auto factor_of(const Arithmetic& arithmetic, const Subtrees& trees, size_t tree,
+                                   size_t depth, size_t i) {
+    if (depth == 0 && trees.top) return spread(arithmetic, trees.prime->top);
+    const size_t node = ((trees.node + tree) << depth) + i;
     return spread(arithmetic, {trees.values[node], trees.companions[node]});
   }
 
   static void bottom(const Subtrees& given) {
     const Subtrees trees = given;  // A copy, which no store can change.
-    const Prime prime = *trees.prime;
-    const Arithmetic arithmetic(prime);
+    const Arithmetic arithmetic(*trees.prime);
     for (size_t tree = 0; tree < trees.count; ++tree) {
-      const size_t node = trees.node + tree, at = tree * kBottomRows * kWidth;
-      auto x = load_rows<kBottomRows>(trees.from + at, kWidth);
-      if constexpr (kWidth > 1) {
-        const uintptr_t next = reinterpret_cast<uintptr_t>(trees.to + at) + trees.ahead;
+      const Rows<kBottomRows, kBottomRows> rows{tree * kBottomRows * kWidth, 0};
+      auto x = rows.load(trees.from);
+      if (kWidth > 1 && trees.next != nullptr) {
+        const size_t at = trees.to - trees.next->origin + rows.first;
         unrolled<kBottomRows * kWidth / 8>([&](size_t line) LUX_INLINE_LAMBDA {
-          __builtin_prefetch(std::bit_cast<const void*>(next + 64 * line), 0, 2);
+          __builtin_prefetch(trees.next->from + at + 8 * line, 0, 2);
+          __builtin_prefetch(trees.next->to + at + 8 * line, 0, 2);
         });
       }
-      if constexpr (Inverse) admit(arithmetic, prime, x, trees.from + at, trees.to + at, kWidth);
-      if constexpr (Inverse && kWidth > 1) inner_stages(arithmetic, trees, node, x);
+      if (Inverse || trees.top) rows.admit(arithmetic, trees, x);
+      if constexpr (Inverse && kWidth > 1) inner_stages(arithmetic, trees, trees.node + tree, x);
       butterflies<Inverse>(arithmetic, x, [&](size_t depth, size_t i) LUX_INLINE_LAMBDA {
-        return factor_of(arithmetic, trees, (node << depth) + i);
+        return factor_of(arithmetic, trees, tree, depth, i);
       });
-      if constexpr (!Inverse && kWidth > 1) inner_stages(arithmetic, trees, node, x);
-      if constexpr (!Inverse) {
-        unrolled<kBottomRows>([&](size_t i) LUX_INLINE_LAMBDA { x[i] = arithmetic.reduce(x[i]); });
-      }
-      store_rows(trees.to + at, kWidth, x);
+      if constexpr (!Inverse && kWidth > 1) inner_stages(arithmetic, trees, trees.node + tree, x);
+      if constexpr (!Inverse) reduce_all(arithmetic, x);
+      if (Inverse && trees.top) finish_inverse(arithmetic, *trees.prime, x);
+      rows.store(trees.to, x);
     }
   }
 
   template <uint32_t Bits>
   static void upper(const Subtrees& given, size_t columns) {
-    constexpr size_t kRows = size_t{1} << Bits;
+    constexpr size_t kRows = size_t{1} << Bits, kRun = kWidth == 1 ? 1 : 2;
     const Subtrees trees = given;
-    const Prime& prime = *trees.prime;
-    const Arithmetic arithmetic(prime);
-    const size_t stride = size_t{1} << (trees.bits - Bits);
+    const Arithmetic arithmetic(*trees.prime);
     for (size_t tree = 0; tree < trees.count; ++tree) {
       const auto factors = make_array<kRows - 1>([&](size_t slot) LUX_INLINE_LAMBDA {
         const size_t depth = std::bit_width(slot + 1) - 1;
-        if (slot == 0 && trees.top) return spread(arithmetic, prime.top);
-        return factor_of(arithmetic, trees, ((trees.node + tree - 1) << depth) + slot + 1);
+        return factor_of(arithmetic, trees, tree, depth, slot + 1 - (size_t{1} << depth));
       });
-      for (size_t at = tree << trees.bits, end = at + columns; at < end; at += kWidth) {
-        auto x = load_rows<kRows>(trees.from + at, stride);
-        if (!Inverse && trees.top) admit(arithmetic, prime, x, trees.from + at, trees.to + at, stride);
-        butterflies<Inverse>(arithmetic, x, [&](size_t depth, size_t i) LUX_INLINE_LAMBDA {
-          return factors[(size_t{1} << depth) - 1 + i];
-        });
-        if (Inverse && trees.top) finish_inverse(arithmetic, prime, x);
-        store_rows(trees.to + at, stride, x);
+      const auto factor = [&](size_t depth, size_t i)
+                              LUX_INLINE_LAMBDA { return factors[(size_t{1} << depth) - 1 + i]; };
+      Rows<kRows * kRun, kRun> rows{tree << trees.bits, size_t{1} << (trees.bits - Bits)};
+      for (const size_t end = rows.first + columns; rows.first < end; rows.first += kRun * kWidth) {
+        auto x = rows.load(trees.from);
+        if (!Inverse && trees.top) rows.admit(arithmetic, trees, x);
+        butterflies<Inverse, Bits>(arithmetic, x, factor);
+        if (Inverse && trees.top) finish_inverse(arithmetic, *trees.prime, x);
+        rows.store(trees.to, x);
       }
     }
   }
@@ -158,8 +167,7 @@ const RingKernels& first_fit(uint64_t q, uint32_t bits, bool inverse) {
   const RingKernels& kernels =
       inverse ? Kernels<Arithmetic, true>::kTable : Kernels<Arithmetic, false>::kTable;
   if constexpr (sizeof...(Others) != 0) {
-    const bool fits =
-        q >> (Arithmetic::kModulusBits - 1) <= 1 && (kernels.bottom_bits == 0 || bits > kernels.bottom_bits);
+    const bool fits = q >> (Arithmetic::kModulusBits - 1) <= 1 && bits >= kernels.bottom_bits;
     if (!fits) return first_fit<Others...>(q, bits, inverse);
   }
   return kernels;

@@ -5,6 +5,11 @@
 
 namespace lux::cpu::LUX_LEVEL {
 
+// What to fetch into the cache while the polynomial that is written at `origin` is finished.
+struct NextPolynomial {
+  const uint64_t *origin, *from, *to;
+};
+
 // Consecutive subtrees of 2^bits words each.
 struct Subtrees {
   const Prime* prime;
@@ -13,8 +18,8 @@ struct Subtrees {
   uint64_t* to;
   uint32_t bits;
   size_t node, count;
-  bool top;         // whether this is the whole tree
-  ptrdiff_t ahead;  // the bytes from `to` to what should be fetched meanwhile
+  bool top;                    // whether this is the whole tree
+  const NextPolynomial* next;  // or NULL
 };
 
 struct RingKernels {
@@ -25,7 +30,7 @@ struct RingKernels {
   void (*upper[3])(const Subtrees&, size_t columns);
 };
 
-// The fastest for the prime. Unless it is 0, `bits` is more than their bottom_bits.
+// The fastest for the prime. Their bottom_bits is at most `bits`.
 const RingKernels& kernels_for(const Prime& prime, uint32_t bits, bool inverse);
 
 // Puts word i of 2^bits at the reversal of i. It does part `part` of `parts`, a power of two.

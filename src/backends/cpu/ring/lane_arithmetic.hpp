@@ -55,9 +55,12 @@ LUX_INLINE LaneLimb mul_halves(LaneLimb a, LaneLimb b) {
 LUX_INLINE LaneLimb shift_down(LaneLimb a, uint32_t bits) { return hn::Shr(a.v, LaneLimb(bits).v); }
 
 LUX_INLINE LaneLimb add_if_top(LaneLimb a, LaneLimb b) {
-  const hn::ScalableTag<int64_t> tag;
-  const auto value = hn::BitCast(tag, a.v);
-  return a + hn::BitCast(LaneLimb::Tag{}, hn::IfThenElseZero(hn::IsNegative(value), hn::BitCast(tag, b.v)));
+  const auto top = hn::IsNegative(hn::BitCast(hn::ScalableTag<int64_t>{}, a.v));
+#ifdef __AVX512F__
+  return hn::MaskedAddOr(a.v, hn::RebindMask(LaneLimb::Tag{}, top), a.v, b.v);
+#else
+  return a + hn::IfThenElseZero(hn::RebindMask(LaneLimb::Tag{}, top), b.v);
+#endif
 }
 
 // Signed integers of at most 2q in doubles, where an FMA gives what a product's rounding lost. It needs the
@@ -136,6 +139,9 @@ LUX_INLINE LaneLimb two_products(LaneLimb a, LaneLimb b, LaneLimb c, LaneLimb d)
   return mul_low(a, b) + mul_low(c, d);
 }
 
+LUX_INLINE LaneLimb add_short_product(LaneLimb sum, LaneLimb a, LaneLimb b) { return sum + mul_low(a, b); }
+LUX_INLINE LaneLimb lower(LaneLimb a, LaneLimb b) { return hn::Min(a.v, (a - b).v); }
+
 LUX_INLINE LaneLimb mul_high(LaneLimb a, LaneLimb b) {
   const LaneLimb a_high = shr<32>(a), b_high = shr<32>(b);
   const LaneLimb first = mul_halves(a_high, b) + shr<32>(mul_halves(a, b));
@@ -159,6 +165,7 @@ struct IfmaMultiplier {
   static LUX_INLINE Word sum(Word a, Word b, Word c, Word d) {
     return LaneRadix::add_low(LaneRadix::wrapped(a, b), c, d);
   }
+  static LUX_INLINE Word add_product(Word sum, Word a, Word b) { return LaneRadix::add_low(sum, a, b); }
   static LUX_INLINE Word raise(Word a, Word b) {
     return hn::MaskedAddOr(a.v, hn::TestBit(a.v, Word(uint64_t{1} << 51).v), a.v, b.v);
   }
@@ -172,6 +179,14 @@ using WideWord = LaneLimb;
 using WideWord = uint64_t;
 
 #ifdef __AVX2__
+LUX_INLINE LaneLimb add_short_product(LaneLimb sum, LaneLimb a, LaneLimb b) {
+  return sum + mul_halves(a, b) + shl<32>(mul_halves(a, shr<32>(b)));
+}
+LUX_INLINE LaneLimb mul_low(LaneLimb a, LaneLimb b) {
+  return add_short_product(shl<32>(mul_halves(shr<32>(a), b)), a, b);
+}
+LUX_INLINE LaneLimb lower(LaneLimb a, LaneLimb b) { return add_if_top(a - b, b); }
+
 // One product of 32-bit lanes gives both cross terms.
 LUX_INLINE LaneLimb two_products(LaneLimb a, LaneLimb b, LaneLimb c, LaneLimb d) {
   const auto cross = [](LaneLimb x, LaneLimb y) LUX_INLINE_LAMBDA {

@@ -7,8 +7,9 @@
 namespace lux::cpu::LUX_LEVEL {
 namespace {
 
-constexpr uint32_t kCachedBits = 12;  // A subtree of this size fits the first cache.
-constexpr uint32_t kShareBits = 13;   // So many words are worth a thread.
+constexpr uint32_t kCachedBits = 12;       // A subtree of this size fits the first cache.
+constexpr uint32_t kShareBits = 13;        // So many words are worth a thread.
+constexpr uint32_t kMostFetchedBits = 14;  // Two such polynomials and their factors fit the second cache.
 
 class Schedule {
  public:
@@ -87,9 +88,8 @@ struct Polynomial {
   uint64_t* to;
 };
 
-// `next` is what this thread will read afterwards.
 void transform_one(const LuxRingTransform& transform, size_t prime, bool natural, Polynomial words,
-                   const uint64_t* next, size_t threads) {
+                   const NextPolynomial* next, size_t threads) {
   const RingTables tables(transform);
   const uint32_t bits = transform.bits;
   const auto reorder = [&](const uint64_t* from) {
@@ -98,10 +98,6 @@ void transform_one(const LuxRingTransform& transform, size_t prime, bool natural
   };
   if (natural && transform.inverse) reorder(std::exchange(words.from, words.to));
 
-  // A large polynomial's successor would not stay in the cache.
-  constexpr uint32_t kMostFetchedBits = 15;
-  const auto ahead =
-      static_cast<ptrdiff_t>(reinterpret_cast<uintptr_t>(next) - reinterpret_cast<uintptr_t>(words.to));
   const Subtrees tree{.prime = tables.primes() + prime,
                       .values = tables.values(prime),
                       .companions = tables.companions(prime),
@@ -111,7 +107,7 @@ void transform_one(const LuxRingTransform& transform, size_t prime, bool natural
                       .node = transform.negacyclic ? 1U : 0U,
                       .count = 1,
                       .top = true,
-                      .ahead = next != nullptr && bits <= kMostFetchedBits ? ahead : 0};
+                      .next = next};
   const Schedule schedule(kernels_for(*tree.prime, bits, transform.inverse), transform.inverse);
   threads == 1 ? schedule.run(tree) : schedule.run_shared(tree, threads);
   if (natural && !transform.inverse) reorder(words.to);
@@ -127,8 +123,10 @@ void transform_all(const LuxRingTransform& transform, bool natural, size_t count
   parallel_ranges(count - shared, grain, [&](size_t begin, size_t end) {
     const DefaultFloatMode mode;
     for (size_t i = begin; i < end; ++i) {
-      const uint64_t* next = i + 1 < end ? locate(i + 1).from : nullptr;
-      transform_one(transform, i % transform.prime_count, natural, locate(i), next, 1);
+      const Polynomial words = locate(i), after = locate(std::min(i + 1, end - 1));
+      const NextPolynomial next{words.to, after.from, after.to};
+      const bool fetches = i + 1 < end && transform.bits <= kMostFetchedBits;
+      transform_one(transform, i % transform.prime_count, natural, words, fetches ? &next : nullptr, 1);
     }
   });
   // The last few would leave most threads idle, so all threads work on each.

@@ -8,7 +8,34 @@ namespace lux::cuda {
 
 using RingFactor = math::ring::Factor<uint64_t>;
 
-struct DeviceShoup : math::ring::Shoup<math::ring::NearMultiplier<uint64_t>> {
+// NearMultiplier in the instructions that it should take: the compiler's own have many more additions.
+struct PtxMultiplier : math::ring::NearMultiplier<uint64_t> {
+  static __device__ Word estimate(Word x, Word companion) {
+    asm("{ .reg .b32 x0, x1, c0, c1, low, high, carry;"
+        "mov.b64 {x0, x1}, %0; mov.b64 {c0, c1}, %1;"
+        "mul.lo.u32 low, x1, c0; mul.hi.u32 high, x1, c0;"
+        "mad.lo.cc.u32 low, x0, c1, low; madc.hi.cc.u32 high, x0, c1, high; addc.u32 carry, 0, 0;"
+        "mad.lo.cc.u32 low, x1, c1, high; madc.hi.u32 high, x1, c1, carry;"
+        "mov.b64 %0, {low, high}; }"
+        : "+l"(x)
+        : "l"(companion));
+    return x;
+  }
+
+  static __device__ Word sum(Word a, Word b, Word c, Word d) {
+    asm("{ .reg .b32 a0, a1, b0, b1, c0, c1, d0, d1, low, high; .reg .b64 whole;"
+        "mov.b64 {a0, a1}, %0; mov.b64 {b0, b1}, %1; mov.b64 {c0, c1}, %2; mov.b64 {d0, d1}, %3;"
+        "mul.wide.u32 whole, a0, b0; mad.wide.u32 whole, c0, d0, whole; mov.b64 {low, high}, whole;"
+        "mad.lo.u32 high, a0, b1, high; mad.lo.u32 high, a1, b0, high;"
+        "mad.lo.u32 high, c0, d1, high; mad.lo.u32 high, c1, d0, high;"
+        "mov.b64 %0, {low, high}; }"
+        : "+l"(a)
+        : "l"(b), "l"(c), "l"(d));
+    return a;
+  }
+};
+
+struct DeviceShoup : math::ring::Shoup<PtxMultiplier> {
   using Entry = ulonglong2;
   using Shoup::Shoup;
 

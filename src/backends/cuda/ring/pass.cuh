@@ -30,6 +30,9 @@ LUX_INLINE uint32_t first_word(uint32_t thread, uint32_t layout) {
   return thread + (thread >> layout << layout) * (kThreadWords - 1);
 }
 
+// The bottom pass reads or writes its values in this layout, which is the least that moves whole cache lines.
+inline constexpr uint32_t kValueLayout = 4;
+
 // The pass's side that faces the coefficients, or the values.
 struct PassSide {
   TileMap map;
@@ -82,9 +85,9 @@ class PassThread {
     const uint64_t* from = pass_.input + place(Inverse);
     each_word([&](uint32_t i) { x[i] = __ldcg(from + i * side(Inverse).stride); });
     if (Inverse && pass_.bottom) {
-      each_word([&](uint32_t i) { x[i] = arithmetic.reduce(x[i]); });
-      put(x, pass_.lower.layout);
-      wait(pass_.lower.layout, pass_.reorders ? kTileBits : 0);
+      if (!are_residues(prime, x)) math::ring::reduce_all(arithmetic, x);
+      put(x, kValueLayout);
+      wait(kValueLayout, pass_.reorders ? kTileBits : 0);
       pass_.reorders ? each_reversed([&](uint32_t i, uint64_t& word) { x[i] = word; }) : take(x, 0);
       if (pass_.reorders) __syncthreads();
     }
@@ -97,7 +100,11 @@ class PassThread {
       const auto factor = [&](uint32_t depth, uint32_t i) {
         return arithmetic.read(own + RingTables::node_offset(depth, i));
       };
-      math::ring::butterflies<Inverse>(arithmetic, x, factor, round.stages);
+      if (round.stages == RingTables::kRoundBits) {
+        math::ring::butterflies<Inverse>(arithmetic, x, factor);
+      } else {
+        math::ring::butterflies<Inverse, RingTables::kRoundBits - 1>(arithmetic, x, factor, round.stages);
+      }
       if (++turn == pass_.round_count) break;
       put(x, round.layout);
       wait(round.layout, pass_.rounds[turn].layout);
@@ -107,9 +114,9 @@ class PassThread {
     if (!Inverse && pass_.bottom) {
       if (pass_.reorders) __syncthreads();
       pass_.reorders ? each_reversed([&](uint32_t i, uint64_t& word) { word = x[i]; }) : put(x, 0);
-      wait(pass_.lower.layout, pass_.reorders ? kTileBits : 0);
-      take(x, pass_.lower.layout);
-      each_word([&](uint32_t i) { x[i] = arithmetic.reduce(x[i]); });
+      wait(kValueLayout, pass_.reorders ? kTileBits : 0);
+      take(x, kValueLayout);
+      math::ring::reduce_all(Arithmetic(prime), x);  // The rounds need not keep these constants.
     }
     uint64_t* to = pass_.output + place(!Inverse);
     each_word([&](uint32_t i) { to[i * side(!Inverse).stride] = x[i]; });
@@ -122,6 +129,13 @@ class PassThread {
     for (uint32_t i = 0; i < kThreadWords; ++i) body(i);
   }
 
+  // Most callers' words are residues, which their high halves nearly always show.
+  static __device__ bool are_residues(const Prime& prime, const Words& x) {
+    uint32_t most = 0;
+    each_word([&](uint32_t i) { most = max(most, static_cast<uint32_t>(x[i] >> 32)); });
+    return most < prime.modulus.value() >> 32;
+  }
+
   __device__ const PassSide& side(bool lower) const { return lower ? pass_.lower : pass_.upper; }
   __device__ size_t place(bool lower) const {
     const TileMap& map = side(lower).map;
@@ -129,13 +143,20 @@ class PassThread {
            map.offset(first_word(threadIdx.x, side(lower).layout));
   }
 
+  // body(i, word) for the thread's shared words. The usual layouts get constant offsets.
+  template <class Body>
+  __device__ __forceinline__ void each_shared(uint32_t layout, const Body& body) const {
+    const auto visit = [&](uint32_t known) {
+      uint64_t* first = shared_ + padded(first_word(threadIdx.x, known));
+      each_word([&](uint32_t i) { body(i, first[i * padded(1U << known)]); });
+    };
+    layout == 4 ? visit(4) : layout == 0 ? visit(0) : layout == 8 ? visit(8) : visit(layout);
+  }
   __device__ void put(const Words& x, uint32_t layout) const {
-    uint64_t* first = shared_ + padded(first_word(threadIdx.x, layout));
-    each_word([&](uint32_t i) { first[i * padded(1U << layout)] = x[i]; });
+    each_shared(layout, [&](uint32_t i, uint64_t& word) { word = x[i]; });
   }
   __device__ void take(Words& x, uint32_t layout) const {
-    const uint64_t* first = shared_ + padded(first_word(threadIdx.x, layout));
-    each_word([&](uint32_t i) { x[i] = first[i * padded(1U << layout)]; });
+    each_shared(layout, [&](uint32_t i, uint64_t& word) { x[i] = word; });
   }
   // body(i, word) for the shared word whose index is the reversal of that of word i in layout 0.
   template <class Body>

@@ -20,7 +20,12 @@ __global__ void small_kernel(RingTables tables, bool natural, const uint64_t* in
       reinterpret_cast<const typename Arithmetic::Entry*>(tables.factors) + own * tables.prime_factors;
   const uint32_t value = natural ? first + math::ring::reverse_bits(2 * place, bits + 1) : threadIdx.x;
 
-  words[Inverse ? value : threadIdx.x] = arithmetic.reduce(index < count ? input[index] : 0);
+  const auto reduced = [&](uint64_t word) {
+    std::array one{word};
+    math::ring::reduce_all(arithmetic, one);
+    return one[0];
+  };
+  words[Inverse ? value : threadIdx.x] = reduced(index < count ? input[index] : 0);
   __syncthreads();
   for (uint32_t stage = 0; stage < bits; ++stage) {
     const uint32_t bit = Inverse ? stage : bits - 1 - stage, round = bit / RingTables::kRoundBits;
@@ -40,7 +45,7 @@ __global__ void small_kernel(RingTables tables, bool natural, const uint64_t* in
   }
   uint64_t word = words[Inverse ? threadIdx.x : value];
   if (Inverse && 2 * place < 1U << bits) word = arithmetic.times(word, prime.scale);
-  if (index < count) output[index] = arithmetic.reduce(word);
+  if (index < count) output[index] = reduced(word);
 }
 
 }  // namespace lux::cuda

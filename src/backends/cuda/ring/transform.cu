@@ -37,7 +37,7 @@ Pass make_pass(const RingTables& tables, uint32_t last, uint32_t count, bool nat
                       tables.round_start(round)};
   }
   pass.upper = side_of(upper, pass.rounds[0].layout);
-  pass.lower = side_of(lower, pass.bottom ? kRoundBits : lowest);
+  pass.lower = side_of(lower, pass.bottom ? kValueLayout : lowest);
   return pass;
 }
 
