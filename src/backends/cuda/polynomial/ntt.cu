@@ -1,13 +1,10 @@
 // The NTT on any memory.
+#include "backends/cuda/arrays.hpp"
 #include "backends/cuda/polynomial/ntt_pass.cuh"
 #include "backends/cuda/polynomial/polynomial.hpp"
-#include "backends/cuda/runtime/pipeline.hpp"
 
 namespace lux::cuda {
 namespace {
-
-// A batch runs in pieces of this size, or of one array, which bounds what it borrows.
-constexpr size_t kPieceBytes = size_t{256} << 20;
 
 template <class Prime>
 class Transformer {
@@ -64,49 +61,14 @@ class Transformer {
   const TurnFactor<F> turn_;
 };
 
-bool is_usable(const LuxBuffer& buffer) {
-  return on_device(buffer) && reinterpret_cast<uintptr_t>(buffer.data) % sizeof(uint4) == 0;
-}
-
-// Small arrays in host memory: the transfers of both directions overlap.
-template <class Prime>
-void run_pipelined(LuxQueue& queue, const Transformer<Prime>& transformer, LuxBuffer input,
-                   LuxBuffer output) {
-  constexpr size_t kStep = kChunkBytes / 2;
-  run_chunks(queue, false, divide_up(input.size, kStep), [&](size_t chunk, Stage& stage) {
-    const size_t offset = chunk * kStep, size = std::min(kStep, input.size - offset);
-    transformer.run(stage.stream(), stage.input(slice(input, offset, size)),
-                    stage.output(slice(output, offset, size)), size);
-  });
-}
-
-// What the kernel cannot use where it lies goes through a copy.
-template <class Prime>
-void run_piece(LuxQueue& queue, const Transformer<Prime>& transformer, LuxBuffer input, LuxBuffer output) {
-  const Scratch<uint8_t> room(queue.device, queue.stream,
-                              is_usable(input) && is_usable(output) ? 0 : input.size);
-  const LuxBuffer staged = describe(room.data(), input.size, LUX_MEMORY_DEVICE);
-  if (!is_usable(input)) copy(queue, staged, input);
-  transformer.run(queue.stream, bytes_of(is_usable(input) ? input : staged),
-                  bytes_of(is_usable(output) ? output : staged), input.size);
-  if (!is_usable(output)) copy(queue, output, staged);
-}
-
 }  // namespace
 
 void ntt(LuxQueue& queue, const LuxTransform* transform, LuxBuffer input, LuxBuffer output) {
-  const size_t array = size_t{LUX_SCALAR_BYTES} << transform->bits, step = std::max(array, kPieceBytes);
   with_prime(transform->field, [&]<class Prime>(Prime) {
     const Transformer<Prime> transformer(queue.device, *transform);
-    if (!on_device(input) && !on_device(output) && array <= kChunkBytes / 2) {
-      return run_pipelined(queue, transformer, input, output);
-    }
-    for (size_t offset = 0; offset < input.size; offset += step) {
-      const size_t size = std::min(step, input.size - offset);
-      run_piece(queue, transformer, slice(input, offset, size), slice(output, offset, size));
-    }
+    run_arrays(queue, size_t{LUX_SCALAR_BYTES} << transform->bits, sizeof(uint4), input, output,
+               [&](auto... arguments) { transformer.run(arguments...); });
   });
-  if (!all_on_device({input, output})) finish(queue);
 }
 
 }  // namespace lux::cuda
