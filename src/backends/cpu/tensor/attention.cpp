@@ -28,9 +28,10 @@ struct Elements {
             [](const void* from, Matrix<float> to, size_t rows, size_t dim) {
               const T* row = static_cast<const T*>(from);
               for (size_t i = 0; i < rows; ++i, row += dim) {
-                for_vectors<T>(dim, [&](size_t j, auto used) LUX_INLINE_LAMBDA {
+                float* wide = to.from(i, 0).data;
+                for_vectors<T>(dim, [=](size_t j, auto used) LUX_INLINE_LAMBDA {
                   __builtin_prefetch(row + j + 2048 / sizeof(T));
-                  store(load(row + j, used), to.from(i, j).data, used);
+                  store(load(row + j, used), wide + j, used);
                 });
               }
             },
@@ -76,8 +77,13 @@ class Worker {
     }
     for (size_t key = 0, end = most_seen(0, rows); key < end; key += kKeys) {
       const size_t count = std::min(kKeys, end - key);
-      load_keys(elements_.at(k, key * dim_), count, rows);
-      elements_.widen(elements_.at(v, key * dim_), values_, count, dim_);
+      const void *keys = elements_.at(k, key * dim_), *values = elements_.at(v, key * dim_);
+      if (few_) {
+        take_directly(keys, values, rows, key, count);
+        continue;
+      }
+      transpose_keys(keys, count);
+      elements_.widen(values, values_, count, dim_);
       for (size_t first = 0; first < rows; first += kStripRows) {
         const size_t height = std::min(kStripRows, rows - first), seen = most_seen(first, height);
         if (seen > key) take_strip(first, height, key, std::min(count, seen - key));
@@ -92,6 +98,7 @@ class Worker {
 
  private:
   static constexpr size_t kLineFloats = kCacheLine / sizeof(float);
+  static constexpr float kSlack = 2;  // how far a score may pass the peak before that moves
 
   struct Row {
     size_t seen;        // of all keys
@@ -109,35 +116,60 @@ class Worker {
       store(load(row + i, Part{dim_ - i}) * splat(factor), row + i);
   }
 
-  // Into transposed panels, by way of the values' memory. Few rows get their scores here instead.
-  void load_keys(const void* k, size_t count, size_t rows) {
+  // Into panels, by way of the values' memory.
+  void transpose_keys(const void* keys, size_t count) {
+    const size_t depth = std::max<size_t>(dim_, 2);
+    const LuxShape panel{2, {kPanelKeys, static_cast<int64_t>(depth)}};
     for (size_t first = 0; first < count; first += kPanelKeys) {
-      const size_t width = std::min(kPanelKeys, count - first);
-      if (few_) {
-        score_directly(elements_.at(k, first * dim_), first, width, rows);
-        continue;
-      }
-      const size_t depth = std::max<size_t>(dim_, 2);
-      elements_.widen(elements_.at(k, first * dim_), {values_.data, depth}, width, dim_);
-      const LuxShape panel{2, {kPanelKeys, static_cast<int64_t>(depth)}};
+      elements_.widen(elements_.at(keys, first * dim_), {values_.data, depth},
+                      std::min(kPanelKeys, count - first), dim_);
       transpose(nullptr, sizeof(float), values_.data, keys_ + first * pitch_, &panel);
     }
   }
 
-  void score_directly(const void* k, size_t first, size_t count, size_t rows) {
-    constexpr size_t kAtOnce = 2 * kTileVectors;
-    for (size_t done = 0; done < count; done += kAtOnce) {
-      const size_t present = std::min(kAtOnce, count - done);
-      elements_.widen(elements_.at(k, done * dim_), {keys_, dim_}, present, dim_);
+  // For few rows, which memory bounds: it delivers the values while the scores are made, and the next keys
+  // while the values are weighed.
+  void take_directly(const void* keys, const void* values, size_t rows, size_t key, size_t count) {
+    constexpr size_t kAtOnce = 16;
+    const auto part = [&](const void* array, size_t first, const void* ahead) -> const float* {
+      const char* next = static_cast<const char*>(elements_.at(ahead, first * dim_));
+      for (size_t i = 0; i < kAtOnce * dim_ * elements_.size; i += kCacheLine)
+        __builtin_prefetch(next + i, 0, 2);
+      const void* from = elements_.at(array, first * dim_);
+      const size_t present = std::min(kAtOnce, count - first);
+      if (elements_.size == sizeof(float) && present == kAtOnce) return static_cast<const float*>(from);
+      elements_.widen(from, {keys_, dim_}, present, dim_);
       std::fill(keys_ + present * dim_, keys_ + kAtOnce * dim_, 0.0F);
-      for (size_t i = 0; i < rows; ++i)
-        multiply_vector<kAtOnce>(keys_, queries_.from(i, 0).data, scores_.from(i, first + done).data, dim_);
+      return keys_;
+    };
+    for (size_t first = 0; first < count; first += kAtOnce) {
+      constexpr size_t kRows = 2 * kTileVectors;
+      const float* wide = part(keys, first, values);
+      for (size_t i = 0; i < rows; ++i) {
+        for (size_t j = 0; j < kAtOnce; j += kRows)
+          multiply_vector<kRows>(wide + j * dim_, queries_.from(i, 0).data, scores_.from(i, first + j).data,
+                                 dim_);
+      }
+    }
+    weigh(0, rows, key, count);
+    for (size_t first = 0; first < count; first += kAtOnce) {
+      const float* wide = part(values, first, elements_.at(keys, count * dim_));
+      multiply_tiles<float>(
+          {{scores_.data + first, kKeys}, {wide, dim_}, values_, std::min(kAtOnce, count - first), first > 0},
+          rows, dim_);
+    }
+    // The tile was summed apart, since sums of sums are more accurate.
+    for (size_t i = 0; i < rows; ++i) {
+      float *sums = sums_.from(i, 0).data, *tile = values_.from(i, 0).data;
+      generate(sums, dim_, [&](size_t j, auto used) LUX_INLINE_LAMBDA {
+        return load(sums + j, used) + load(tile + j, used);
+      });
     }
   }
 
   void take_strip(size_t top, size_t height, size_t key, size_t count) {
     const Matrix<const float> queries{queries_.from(top, 0).data, pitch_};
-    for (size_t first = 0; !few_ && first < count; first += kPanelKeys) {
+    for (size_t first = 0; first < count; first += kPanelKeys) {
       multiply_tiles<float>(
           {queries, {keys_ + first * pitch_, kPanelKeys}, scores_.from(0, first), dim_, false}, height,
           std::min(kPanelKeys, count - first));
@@ -174,9 +206,6 @@ class Worker {
       row.total += hn::ReduceSum(Tag<float>{}, total);
     }
   }
-
-  // How far a score may pass the peak before that moves.
-  static constexpr float kSlack = 2;
 
   LuxAttention shape_;
   Elements elements_;
