@@ -72,16 +72,12 @@ __device__ void wgmma_finish(Sum (&sums)[Count]) {
   }
 
 // Starts d = a b, or d += a b, for one slice of 64 rows and 128 or 256 columns. Each four of `d` are laid out
-// as mma()'s. Lines run along k, except that those of a 16-bit B run along n. float stands for TF32.
+// as mma()'s. Lines run along k. float stands for TF32, and 16-bit floats take wgmma_halves().
 template <class A, class B, class Sum, int Count>
-  requires(Count == 64 || Count == 128)
+  requires(!Float16<A> && (Count == 64 || Count == 128))
 __device__ void wgmma(Sum (&d)[Count], uint64_t a, uint64_t b, bool add) {
   if constexpr (std::same_as<A, float>) {
     HPC_WGMMA("k8.f32.tf32.tf32", ", 1, 1", "+f")
-  } else if constexpr (std::same_as<A, __half>) {
-    HPC_WGMMA("k16.f32.f16.f16", ", 1, 1, 0, 1", "+f")
-  } else if constexpr (std::same_as<A, __nv_bfloat16>) {
-    HPC_WGMMA("k16.f32.bf16.bf16", ", 1, 1, 0, 1", "+f")
   } else if constexpr (std::same_as<A, int8_t>) {
     HPC_WGMMA("k32.s32.s8.s8", "", "+r")
   } else if constexpr (std::same_as<A, __nv_fp8_e4m3> && std::same_as<B, A>) {
