@@ -1,4 +1,4 @@
-// The innermost loops of matmul, which keep a tile of the product in registers.
+// The innermost loops of matmul and convolution, which keep a tile of the product in registers.
 #pragma once
 
 #include "backends/cpu/tensor/elements.hpp"
@@ -16,23 +16,26 @@ struct Matrix {
   size_t stride;
 
   Matrix from(size_t row, size_t column) const { return {data + row * stride + column, stride}; }
+  Matrix from_column(size_t column) const { return from(0, column); }
+  void descend() { data += stride; }
 };
 
-// c = a b, or c += a b, where a has `depth` columns.
-template <class B>
+// c = a b, or c += a b, where a has `depth` columns. Of a Matrix, b needs `data`, from_column() and
+// descend().
+template <class B, class Right = Matrix<const B>>
 struct TileProduct {
   Matrix<const Wide<B>> a;
-  Matrix<const B> b;
+  Right b;
   Matrix<Wide<B>> c;
   size_t depth;
   bool accumulate;
 };
 
 // `used` is for the last vector of each row.
-template <size_t Rows, size_t Vectors, class B, class Used>
-LUX_INLINE void multiply_tile(const TileProduct<B>& product, size_t row, size_t column, Used used) {
+template <size_t Rows, size_t Vectors, class B, class Right, class Used>
+LUX_INLINE void multiply_tile(const TileProduct<B, Right>& product, size_t row, size_t column, Used used) {
   const auto a = product.a.from(row, 0);
-  auto b = product.b.from(0, column);
+  auto b = product.b.from_column(column);
   const auto c = product.c.from(row, column);
   Vector<B> sums[Rows][Vectors];
   LUX_UNROLL
@@ -53,7 +56,7 @@ LUX_INLINE void multiply_tile(const TileProduct<B>& product, size_t row, size_t 
       LUX_UNROLL
       for (size_t j = 0; j < Vectors; ++j) sums[i][j] = hn::MulAdd(left, right[j], sums[i][j]);
     }
-    b.data += b.stride;
+    b.descend();
   } while (++p < depth);
   const bool accumulate = product.accumulate;
   LUX_UNROLL
@@ -68,9 +71,9 @@ LUX_INLINE void multiply_tile(const TileProduct<B>& product, size_t row, size_t 
 
 // `count` tiles of Rows rows, one below the other from `row` on. They have at most Vectors vectors of
 // columns.
-template <size_t Rows, size_t Vectors, class B>
-[[gnu::noinline]] void multiply_edge(const TileProduct<B>& product, size_t row, size_t count, size_t column,
-                                     size_t width) {
+template <size_t Rows, size_t Vectors, class B, class Right>
+[[gnu::noinline]] void multiply_edge(const TileProduct<B, Right>& product, size_t row, size_t count,
+                                     size_t column, size_t width) {
   constexpr size_t kWhole = (Vectors - 1) * kLanes<B>;
   if constexpr (Vectors > 1) {
     if (width <= kWhole) return multiply_edge<Rows, Vectors - 1>(product, row, count, column, width);
@@ -80,8 +83,8 @@ template <size_t Rows, size_t Vectors, class B>
 }
 
 // `count` times Rows rows of the product, from `row` on.
-template <size_t Rows, class B>
-[[gnu::noinline]] void multiply_rows(const TileProduct<B>& product, size_t row, size_t count,
+template <size_t Rows, class B, class Right>
+[[gnu::noinline]] void multiply_rows(const TileProduct<B, Right>& product, size_t row, size_t count,
                                      size_t columns) {
   constexpr size_t kWidth = kTileColumns<B>;
   size_t done = 0;
@@ -92,8 +95,8 @@ template <size_t Rows, class B>
   if (done < columns) multiply_edge<Rows, kTileVectors>(product, row, count, done, columns - done);
 }
 
-template <class B>
-LUX_INLINE void multiply_tiles(const TileProduct<B>& product, size_t rows, size_t columns) {
+template <class B, class Right = Matrix<const B>>
+LUX_INLINE void multiply_tiles(const TileProduct<B, Right>& product, size_t rows, size_t columns) {
   const size_t rest = rows % kTileRows;
   if (rows > rest) multiply_rows<kTileRows>(product, 0, rows / kTileRows, columns);
   if (rest >= 4) multiply_rows<4>(product, rows - rest, 1, columns);
