@@ -60,9 +60,12 @@ class SlabGatherer {
       const int64_t first = static_cast<int64_t>(channels.first + c) * plane;
       // A whole vector cannot be read at the two ends of the input.
       const bool inner = first + lowest_ >= 0 && first + highest_ <= last;
+      // A run is too short for the processor to fetch ahead, so a later channel's is asked for.
+      const int64_t ahead = first + highest_ + 2 * plane <= last ? 2 * plane : 0;
       const auto copy = [&](auto used) LUX_INLINE_LAMBDA {
         run_moves(slab, [&](const Move& move) LUX_INLINE_LAMBDA {
           const int64_t from = first + move.from;
+          if (inner) __builtin_prefetch(input + from + ahead);
           return inner || (from >= 0 && from <= last) ? load(input + from, used)
                                                       : lane_by_lane(input, from, move);
         });
