@@ -1,8 +1,10 @@
 include(CMakePackageConfigHelpers)
+include(Notices)
 
 install(TARGETS luxgpu_core luxgpu_core_static EXPORT luxgpu)
 install(DIRECTORY include/lux TYPE INCLUDE)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY ${lux_notices} DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 if(TARGET luxgpu_backend_cuda)
   install(TARGETS luxgpu_backend_cuda LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 endif()

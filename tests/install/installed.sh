@@ -31,6 +31,11 @@ cmake -S "$here/../../examples/groth16" -B "$work/groth16" -Dluxgpu_DIR="$lib/cm
 cmake --build "$work/groth16" >/dev/null
 "$work/groth16/groth16" --constraints 100 | grep "5 of 5 proofs verify"
 
+# Each library in the binaries has its notice.
+notices=(libhwy cli11 nlohmann_json)
+if [ -e "$lib/libhpc_kernels.a" ]; then notices+=(cuda cub thrust cutlass); fi
+for name in "${notices[@]}"; do grep -rqi copyright "$prefix"/share/doc/*/licenses/"$name"; done
+
 # An empty entry in an rpath would load libraries from the working directory.
 if readelf -d "$1"/bin/luxgpu "$1"/lib/*.so "$prefix"/bin/* "$lib"/*.so | grep -E 'R(UN)?PATH.*([[:]:|:])'; then
   exit 1
