@@ -8,8 +8,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import cublas_int8
 import torch
 from torch.nn import functional
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 Tensor = Any
 
@@ -106,7 +108,7 @@ def gemm(row: Row) -> Peer | None:
     if m <= 16 or n % 16 or k % 16:
         return None
     if row.dtype == torch.int8:
-        return Peer(torch._int_mm, operands, compiles=False)
+        return Peer(cublas_int8.matmul, operands, compiles=False)
     scales = [Operand([], torch.float32)] * 2
     return Peer(lambda *all: torch._scaled_mm(*all, out_dtype=torch.half), operands + scales, compiles=False)
 
@@ -116,6 +118,20 @@ def conv2d(row: Row) -> Peer:
     settings = [int(each) for each in re.findall(r"\d+", row.options[1])]
     operands = [row.array, Operand([out, row.dims[1], *kernel], row.dtype)]
     return Peer(lambda x, weight: functional.conv2d(x, weight, None, *settings), operands, compiles=False)
+
+
+def attention(row: Row) -> Peer:
+    """The first backend that takes the shape: cuDNN is the fastest for 16-bit floats."""
+    batch, heads, _, dim = row.dims
+    key_heads, keys = map(int, row.options[0].removeprefix("kv").split("x"))
+    settings = {"is_causal": "causal" in row.options, "enable_gqa": key_heads != heads}
+    backends = [SDPBackend.CUDNN_ATTENTION, SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION]
+
+    def attend(*operands: Tensor) -> Tensor:
+        with sdpa_kernel(backends, set_priority=True):
+            return functional.scaled_dot_product_attention(*operands, **settings)
+
+    return Peer(attend, [row.array] + [Operand([batch, key_heads, keys, dim], row.dtype)] * 2, compiles=False)
 
 
 PEERS: dict[str, Callable[[Row], Peer | None]] = {
@@ -135,6 +151,7 @@ PEERS: dict[str, Callable[[Row], Peer | None]] = {
     "topk": topk,
     "gemm": gemm,
     "conv2d": conv2d,
+    "attention": attention,
 }
 
 

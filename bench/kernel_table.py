@@ -12,6 +12,7 @@ import os
 import subprocess
 import sys
 import time
+import warnings
 from concurrent.futures import Future, ProcessPoolExecutor
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -23,6 +24,7 @@ HEADLINES = [
     r"^topk/.*/(16384x256/k8|64x131072/k50)$",
     r"^gemm/.*/4096x4096x4096/(Best|SoftwarePipeline|fp8_gemm|without_conversion)$",
     r"^conv2d/.*/32x128x56x56/128x3x3/s1p1d1/(implicit_gemm|winograd.)$",
+    r"^attention/f16/4x16x4096x(64|128)/",
 ]
 MOST_PROCESSES = 16  # Each holds a CUDA context, and for a moment the operands of one row.
 
@@ -38,6 +40,8 @@ class Row:
 
 # These three run in the processes, which alone import PyTorch.
 def has_cuda() -> bool:
+    os.environ.update(TORCHINDUCTOR_COMPILE_THREADS="1", OMP_NUM_THREADS="1")
+    warnings.simplefilter("ignore", UserWarning)  # Inductor's remarks would break up the table.
     return importlib.import_module("kernel_timing").torch.version.cuda is not None
 
 
@@ -97,7 +101,6 @@ def main() -> int:
     parser.add_argument("--meanwhile", default="", help="a shell command to run while PyTorch compiles")
     options = parser.parse_args()
 
-    os.environ.update(TORCHINDUCTOR_COMPILE_THREADS="1", OMP_NUM_THREADS="1")
     spawn = multiprocessing.get_context("spawn")
     count = min(len(os.sched_getaffinity(0)), MOST_PROCESSES)
     processes = [ProcessPoolExecutor(1, spawn) for _ in range(count)]
