@@ -57,7 +57,8 @@ const Registered<Case> registered{[](std::vector<Case>& cases) {
                               {3, 20, 1357, 128},
                               {1, 8, 512, 64}})
       cases.push_back(attention_case<__nv_bfloat16>(sizes, causal));
-    for (const int dim : {64, 128}) cases.push_back(attention_case<float>({2, 16, 2048, dim}, causal));
+    for (const Sizes sizes : {Sizes{2, 16, 2048, 64}, {2, 16, 2048, 128}, {4, 12, 777, 80}, {2, 8, 512, 64}})
+      cases.push_back(attention_case<float>(sizes, causal));
   }
   for (const Sizes sizes : {Sizes{64, 12, 197, 64},
                             {128, 16, 128, 64},

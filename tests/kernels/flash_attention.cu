@@ -113,7 +113,9 @@ TYPED_TEST(FlashAttention, SmallShapes) {
   }
   EXPECT_TRUE(Inputs<TypeParam>({1, 1, 1, 70, 3000, 64, true}).works());
   EXPECT_TRUE(Inputs<TypeParam>({3, 100, 100, 20, 130, 32, true}).works());
-  if (hpc::Float16<TypeParam>) EXPECT_TRUE(Inputs<TypeParam>({1, 1, 1, 2048, 2048, 104, true}).works());
+  // The smallest that reach Hopper's kernels for long sequences, and for float.
+  EXPECT_TRUE(Inputs<TypeParam>({1, 1, 1, 2048, 2048, 104, true}).works());
+  for (const int dim : {63, 90}) EXPECT_TRUE(Inputs<TypeParam>({1, 2, 1, 900, 1801, dim, false, 2}).works(1));
   Inputs<TypeParam> ragged({3, 2, 1, 3, 400, 64, true, 10});
   ragged.lengths = {399, 0, 65};
   EXPECT_TRUE(ragged.works());
@@ -164,7 +166,8 @@ TYPED_TEST(FlashAttention, EachRowSeesExactlyItsKeys) {
                             {1, 2, 1, 390, 400, 64, true},
                             {1, 8, 2, 23, 1100, 128, true, 9},
                             {2, 8, 2, 3, 5000, 128, true},
-                            {1, 1, 1, 1, 9001, 256, false}}) {
+                            {1, 1, 1, 1, 9001, 256, false},
+                            {1, 1, 1, 2400, 2300, 128, true}}) {
     Inputs<TypeParam> in(sizes);
     in.scale = 0;
     in.change(in.v, [&](float, int key, int column) { return key % in.dim == column ? 1.0F : 0.0F; });
@@ -189,15 +192,18 @@ TEST_F(OnGpu, FlashAttentionStreamsAVeryLargeCache) {
   EXPECT_TRUE(Inputs<__half>({3, 8, 2, 2, 44001, 128, true, 31}).works());
 }
 
-TYPED_TEST(FlashAttention, OddAddressesAndNoMemory) {
-  struct NoMemory : hpc::Allocator {
-    void* allocate(size_t, cudaStream_t) const override { throw hpc::OutOfMemory("none"); }
-  };
+TYPED_TEST(FlashAttention, OddAddresses) {
   for (const Sizes sizes :
        {Sizes{2, 4, 2, 150, 170, 64, true}, {1, 2, 2, 99, 99, 77, false, 5}, {1, 4, 1, 2, 2000, 128, true}})
     EXPECT_TRUE(Inputs<TypeParam>(sizes).works(1));
-  Inputs<TypeParam> in({1, 2, 2, 60, 30, 50, true});
-  EXPECT_TRUE(in.is_right(in.run(1, NoMemory{})));
+}
+
+TYPED_TEST(FlashAttention, DoesWithoutCopiesIfMemoryIsShort) {
+  struct NoMemory : hpc::Allocator {
+    void* allocate(size_t, cudaStream_t) const override { throw hpc::OutOfMemory("none"); }
+  };
+  Inputs<TypeParam> tall({1, 1, 1, 200000, 250, 63, false});
+  EXPECT_TRUE(tall.is_right(tall.run(0, NoMemory{})));
 }
 
 // The peak moves by far more than a weight can hold, in either direction, and ends very high or very low. The
@@ -216,7 +222,8 @@ TYPED_TEST(FlashAttention, VeryLargeScores) {
 
 TYPED_TEST(FlashAttention, AKeyThatIsNotFiniteSpoilsOnlyTheRowsThatSeeIt) {
   for (const float bad : {kNan, kInfinity}) {
-    for (const Sizes sizes : {Sizes{1, 1, 1, 600, 600, 64, true}, {1, 1, 1, 8, 104, 128, true}}) {
+    for (const Sizes sizes :
+         {Sizes{1, 1, 1, 600, 600, 64, true}, {1, 1, 1, 8, 104, 128, true}, {1, 64, 1, 400, 400, 64, true}}) {
       Inputs<TypeParam> in(sizes);
       std::ranges::fill(in.q, static_cast<TypeParam>(0.5F));
       in.change(in.k, [&](float old, int key, int column) { return key == 100 && column == 3 ? bad : old; });

@@ -3,10 +3,10 @@
 #include <cmath>
 #include <numbers>
 #include <optional>
+#include <utility>
 
 #include "kernels/attention/flash_kernels.cuh"
 #include "kernels/common/device.cuh"
-#include "kernels/gemm/operands.cuh"
 
 namespace hpc::attention {
 namespace {
@@ -53,40 +53,53 @@ FlashProblem<T> checked_problem(const T* q, const T* k, const T* v, T* out, cons
           out};
 }
 
-// Runs the Hopper kernel, on copies of the arrays whose rows do not suit TMA. False, with nothing queued, if
-// the other kernel is the better one, or the copies do not fit.
-template <Float16 T>
-bool queue_on_hopper(FlashProblem<T> p, cudaStream_t stream, const Allocator& allocator) {
-  if (p.shape.lengths != nullptr) return false;
-  if (device_attribute(cudaDevAttrComputeCapabilityMajor) != 9) return false;
+template <class T>
+bool needs_copy(const Heads<T>& heads) {
+  return !Float16<T> || !packs_align<T>(heads.pitch, {heads.data});
+}
 
-  const int dim = p.shape.dim, pitch = static_cast<int>(divide_up(dim, kLineValues<T>) * kLineValues<T>);
-  const auto copied_rows = [&](const Heads<T>& heads) {
-    return rows_aligned(heads.data, dim) ? 0 : int64_t{heads.count} * heads.rows;
-  };
-  const int64_t key_rows = copied_rows(p.k) + copied_rows(p.v);
-  if (key_rows > 0 && p.k.stride != int64_t{p.k.rows} * dim) return false;
-  // For decoding, the other kernel starts sooner and needs no copy, and this one streams a little faster.
-  constexpr int64_t kMostDecodingRows = 16, kLargeCacheElements = 1 << 25;
-  const bool streams = key_rows == 0 && int64_t{p.k.count} * p.k.rows * dim >= kLargeCacheElements;
-  if (p.shape.rows <= kMostDecodingRows && !streams) return false;
+template <class T>
+int64_t copy_size(const Heads<T>& heads) {
+  return needs_copy(heads) ? int64_t{heads.count} * heads.rows * copy_pitch<T>(heads.pitch) : 0;
+}
 
-  std::optional<Workspace<T>> copies;
+// The estimates are in microseconds on an H100.
+template <class T>
+bool wgmma_is_faster(const FlashProblem<T>& p) {
+  const FlashShape& shape = p.shape;
+  const auto key_copies = static_cast<double>(copy_size(p.k) + copy_size(p.v));
+  if constexpr (Float16<T>) {
+    // For decoding, the other kernel starts sooner and needs no copy, and this one streams a little faster.
+    constexpr int64_t kMostDecodingRows = 16, kLargeCacheElements = 1 << 25;
+    return shape.rows > kMostDecodingRows ||
+           (key_copies == 0 && int64_t{p.k.count} * shape.keys * shape.dim >= kLargeCacheElements);
+  } else {
+    constexpr double kLaunchesUs = 5, kCopiedPerUs = 8e5, kProductsPerSavedUs = 5e7;
+    const double seen = shape.causal ? shape.keys - std::min(shape.queries, shape.keys) / 2.0 : shape.keys;
+    const double products = 2.0 * shape.sets * shape.rows * shape.dim * seen;
+    return shape.dim <= kLongestSplitHead &&
+           kLaunchesUs + (key_copies + static_cast<double>(copy_size(p.q))) / kCopiedPerUs <
+               products / kProductsPerSavedUs;
+  }
+}
+
+// False, with nothing queued, if the copies do not fit: a call should not fail for the sake of speed.
+template <class T>
+bool queue_wgmma(const FlashProblem<T>& p, cudaStream_t stream, const Allocator& allocator) {
+  std::optional<Workspace<FlashFactor<T>>> copies;
   try {
-    copies.emplace((copied_rows(p.q) + key_rows) * pitch, stream, allocator);
+    copies.emplace(copy_size(p.q) + copy_size(p.k) + copy_size(p.v), stream, allocator);
   } catch (const OutOfMemory&) {
     return false;
   }
-  T* next = copies->data();
-  for (Heads<T>* heads : {&p.q, &p.k, &p.v}) {
-    const int64_t rows = copied_rows(*heads);
-    if (rows == 0) continue;
-    pack_operand<T>(heads->data, rows, dim, Layout::AsGiven, reinterpret_cast<uint8_t*>(next), nullptr,
-                    stream);
-    *heads = {next, heads->count, heads->rows, pitch, int64_t{heads->rows} * pitch};
-    next += rows * pitch;
-  }
-  wgmma_attention(p, stream, allocator);
+  FlashFactor<T>* next = copies->data();
+  const auto readable = [&](const Heads<T>& heads) {
+    if constexpr (Float16<T>) {
+      if (!needs_copy(heads)) return heads;
+    }
+    return copy_heads(heads, std::exchange(next, next + copy_size(heads)), stream);
+  };
+  wgmma_attention<T>({p.shape, readable(p.q), readable(p.k), readable(p.v), p.out}, stream, allocator);
   return true;
 }
 
@@ -96,8 +109,10 @@ template <Float T>
 void flash_attention_forward(const T* Q, const T* K, const T* V, T* O, const FlashAttnConfig& config,
                              cudaStream_t stream, const Allocator& allocator) {
   const FlashProblem<T> problem = checked_problem(Q, K, V, O, config);
-  if constexpr (HPC_SM90A && Float16<T>) {
-    if (queue_on_hopper(problem, stream, allocator)) return;
+  if constexpr (HPC_SM90A) {
+    const bool possible =
+        config.kv_lens == nullptr && device_attribute(cudaDevAttrComputeCapabilityMajor) == 9;
+    if (possible && wgmma_is_faster(problem) && queue_wgmma(problem, stream, allocator)) return;
   }
   mma_attention(problem, stream, allocator);
 }

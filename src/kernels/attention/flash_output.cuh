@@ -63,8 +63,8 @@ template <class T>
 void merge_parts(const FlashOutput<T>& output, int rows, cudaStream_t stream);
 
 // Calls launch(output), and merges the parts if there are several.
-template <class T, class Launch>
-void with_output(const FlashProblem<T>& p, int parts, cudaStream_t stream, const Allocator& allocator,
+template <class T, class Input, class Launch>
+void with_output(const FlashProblem<T, Input>& p, int parts, cudaStream_t stream, const Allocator& allocator,
                  const Launch& launch) {
   FlashOutput<T> output{p.out, p.shape.rows, p.shape.dim, parts};
   const int rows = p.shape.sets * p.shape.rows;

@@ -45,10 +45,10 @@ struct Heads {
   int64_t stride;
 };
 
-template <class T>
+template <class T, class Input = T>
 struct FlashProblem {
   FlashShape shape;
-  Heads<T> q, k, v;
+  Heads<Input> q, k, v;
   T* out;
 };
 

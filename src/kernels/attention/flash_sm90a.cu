@@ -41,20 +41,20 @@ FlashSchedule best_schedule(const FlashShape& shape, int groups, int keys, int s
 }
 
 template <class T, FlashTuning Tuning>
-void launch(const FlashProblem<T>& p, cudaStream_t stream, const Allocator& allocator) {
+void launch(const FlashProblem<T, FlashFactor<T>>& p, cudaStream_t stream, const Allocator& allocator) {
   using Pipeline = FlashPipeline<T, Tuning>;
   const auto kernel = flash_wgmma_kernel<Pipeline>;
   CUDA_CHECK(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, sizeof(Pipeline)));
   const int slots = device_attribute(cudaDevAttrMultiProcessorCount), dim = p.shape.dim;
   const FlashSchedule schedule = best_schedule(p.shape, Tuning.groups, Tuning.keys, slots);
-  const auto map_of = [&](const Heads<T>& heads, int rows) {
-    return tensor_map(heads.data, {heads.rows, dim}, heads.pitch, {rows, Pipeline::kLineValues},
-                      CU_TENSOR_MAP_SWIZZLE_128B, {heads.count, heads.stride});
+  const auto map_of = [&](const auto& heads, int rows) {
+    return tensor_map(heads.data, {heads.rows, Float16<T> ? dim : heads.pitch}, heads.pitch,
+                      {rows, Pipeline::kLineValues}, CU_TENSOR_MAP_SWIZZLE_128B, {heads.count, heads.stride});
   };
   FlashMaps maps{map_of(p.q, Pipeline::kRows), map_of(p.k, Tuning.keys), map_of(p.v, Tuning.keys)};
-  maps.has_out = schedule.parts() == 1 && suits_tma(p.out, dim);
+  maps.has_out = Float16<T> && schedule.parts() == 1 && suits_tma(p.out, dim);
   if (maps.has_out)
-    maps.out = map_of({p.out, p.q.count, p.q.rows, dim, int64_t{p.q.rows} * dim}, kWarpQueries);
+    maps.out = map_of(Heads<T>{p.out, p.q.count, p.q.rows, dim, int64_t{p.q.rows} * dim}, kWarpQueries);
   const Grid grid{.blocks = unsigned(std::min(slots, schedule.count())),
                   .threads = Pipeline::kThreads,
                   .shared_bytes = sizeof(Pipeline)};
@@ -63,26 +63,40 @@ void launch(const FlashProblem<T>& p, cudaStream_t stream, const Allocator& allo
   });
 }
 
-}  // namespace
-
 // Short heads have more softmax for each product, so they get as many warpgroups as the registers allow. At
 // 128 elements, the third is worth its taller tiles only in long sequences.
 template <Float16 T>
-void wgmma_attention(const FlashProblem<T>& p, cudaStream_t stream, const Allocator& allocator) {
-  const int dim = p.shape.dim;
-  const bool is_long = std::min(p.shape.queries, p.shape.keys) >= 2048;
-  const auto chosen = dim <= 32               ? launch<T, FlashTuning{32, 64, 4, 2, 1}>
-                      : dim <= 64             ? launch<T, FlashTuning{64, 64, 4, 2, 1}>
-                      : dim <= 80             ? launch<T, FlashTuning{80, 64, 3, 2, 1}>
-                      : dim <= 96             ? launch<T, FlashTuning{96, 64, 3, 2, 1}>
-                      : dim <= 128 && is_long ? launch<T, FlashTuning{128, 64, 3, 2, 1}>
-                      : dim <= 128            ? launch<T, FlashTuning{128, 128, 2, 2, 2}>
-                      : dim <= 192            ? launch<T, FlashTuning{192, 64, 2, 2, 1}>
-                                              : launch<T, FlashTuning{256, 64, 2, 1, 2}>;
-  chosen(p, stream, allocator);
+auto launcher(const FlashShape& shape) {
+  const int dim = shape.dim;
+  if (dim <= 32) return launch<T, FlashTuning{32, 64, 4, 2, 1}>;
+  if (dim <= 64) return launch<T, FlashTuning{64, 64, 4, 2, 1}>;
+  if (dim <= 80) return launch<T, FlashTuning{80, 64, 3, 2, 1}>;
+  if (dim <= 96) return launch<T, FlashTuning{96, 64, 3, 2, 1}>;
+  if (dim <= 128 && std::min(shape.queries, shape.keys) >= 2048)
+    return launch<T, FlashTuning{128, 64, 3, 2, 1}>;
+  if (dim <= 128) return launch<T, FlashTuning{128, 128, 2, 2, 2}>;
+  if (dim <= 192) return launch<T, FlashTuning{192, 64, 2, 2, 1}>;
+  return launch<T, FlashTuning{256, 64, 2, 1, 2}>;
 }
 
-template void wgmma_attention(const FlashProblem<__half>&, cudaStream_t, const Allocator&);
-template void wgmma_attention(const FlashProblem<__nv_bfloat16>&, cudaStream_t, const Allocator&);
+// Three parts leave shared memory room for few keys.
+template <std::same_as<float> T>
+auto launcher(const FlashShape& shape) {
+  if (shape.dim <= 64) return launch<T, FlashTuning{64, 64, 2, 2, 1}>;
+  if (shape.dim <= 96) return launch<T, FlashTuning{96, 32, 2, 1, 1}>;
+  return launch<T, FlashTuning{kLongestSplitHead, 32, 2, 1, 1}>;
+}
+
+}  // namespace
+
+template <class T>
+void wgmma_attention(const FlashProblem<T, FlashFactor<T>>& p, cudaStream_t stream,
+                     const Allocator& allocator) {
+  launcher<T>(p.shape)(p, stream, allocator);
+}
+
+#define HPC_WGMMA_ATTENTION(T) \
+  template void wgmma_attention<T>(const FlashProblem<T, FlashFactor<T>>&, cudaStream_t, const Allocator&);
+HPC_EACH_FLOAT(HPC_WGMMA_ATTENTION)
 
 }  // namespace hpc::detail

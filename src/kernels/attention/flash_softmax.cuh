@@ -84,8 +84,9 @@ class RunningSoftmax {
 
   // Any peak gives the same result as long as no weight overflows. So this keeps the old ones, which saves
   // the search and the rescaling, and checks afterwards. If it returns false, take() must have the scores.
-  template <Float16 T, int Scores>
-  __device__ bool try_take(const float (&scores)[Scores], float scale, uint32_t (&weights)[Scores / 2]) {
+  // The weights go to keep(i, weight i, weight i + 1).
+  template <int Scores, class Keep>
+  __device__ bool try_take(const float (&scores)[Scores], float scale, const Keep& keep) {
     constexpr float kMostAdded = 0x1p15F;
     float added[2];
 #pragma unroll
@@ -94,7 +95,7 @@ class RunningSoftmax {
       const float low = power_of_two(fmaf(scores[i], scale, -rows_[r].peak)),
                   high = power_of_two(fmaf(scores[i + 1], scale, -rows_[r].peak));
       added[r] = i < 4 ? low + high : added[r] + low + high;
-      weights[i / 2] = rounded_pair<T>(low, high);
+      keep(i, low, high);
     }
     if (!__all_sync(~0U, added[0] + added[1] <= kMostAdded)) return false;
     rows_[0].sum += added[0];

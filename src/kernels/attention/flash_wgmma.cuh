@@ -13,7 +13,7 @@ namespace hpc::detail {
 
 struct FlashMaps {
   CUtensorMap q, k, v, out;
-  bool has_out;  // Parts and ill-aligned rows are stored from registers.
+  bool has_out;  // Floats, partial results and ill-aligned rows are stored from registers.
 };
 
 struct FlashTuning {
@@ -31,7 +31,7 @@ class FlashPipeline {
   static constexpr int kProducerRegisters = kGroups == 2 ? 40 : 32, kConsumerRegisters = kGroups == 2   ? 232
                                                                                          : kGroups == 3 ? 160
                                                                                                         : 112;
-  static constexpr int kLineValues = kLineBytes / sizeof(T);
+  static constexpr int kLineValues = kLineBytes / sizeof(FlashFactor<T>);
 
   __device__ void init() {
     queries_.init(kWarps);
@@ -65,6 +65,7 @@ class FlashPipeline {
   __device__ void consume(const FlashMaps& maps, const FlashShape& shape, const FlashSchedule& schedule,
                           const FlashOutput<T>& output, int warp) {
     Stepper stepper(tiles_, warp / 4);
+    Outbox& outbox = outboxes_[warp % kOutboxes];
     Products products;
     RunningSoftmax softmax;
     typename Queries::Turn query_turn;
@@ -72,6 +73,7 @@ class FlashPipeline {
       queries_.release(query_turn);
       query_turn.advance();
     };
+    const auto keep = [&](int i, float low, float high) { products.set_weights(i, low, high); };
     // Short pieces of work leave some warpgroups idle, as if their rows were beyond the set.
     const int slab = warp / 4 * kWgmmaRows, offset = slab < schedule.rows() ? slab : shape.rows;
     FlashPlace place{.top = shape.rows};
@@ -92,13 +94,13 @@ class FlashPipeline {
         if (fresh) {
           if (place.top < shape.rows) {
             const auto totals = softmax.normalize(products.sums);
-            if (maps.has_out) {
-              outboxes_[warp].send(maps.out, place.set, place.top, products.sums);
+            if (Float16<T> && maps.has_out) {
+              outbox.send(maps.out, place.set, place.top, products.sums);
             } else {
               output.store(place, products.sums, totals);
             }
           }
-          if (!more) return outboxes_[warp].wait();
+          if (!more) return outbox.wait();
           place = {work.set, top + warp % 4 * kWarpQueries, work.part};
           softmax = {};
 #pragma unroll
@@ -109,8 +111,7 @@ class FlashPipeline {
           const auto factors = softmax.take(products.scores, shape, place.top, tile * kKeys, work.length,
                                             (tile + 1) * kKeys > view.least);
 #pragma unroll
-          for (int i = 0; i < kKeys / 4; ++i)
-            products.weights[i] = rounded_pair<T>(products.scores[2 * i], products.scores[2 * i + 1]);
+          for (int i = 0; i < kKeys / 2; i += 2) keep(i, products.scores[i], products.scores[i + 1]);
           if (tile < work.end - 1) RunningSoftmax::rescale(products.sums, factors);
           taken = true;
           if (tile * kKeys > view.least || !softmax.settled()) break;
@@ -118,7 +119,7 @@ class FlashPipeline {
             --tile;
             stepper.step(products, true, true, true, true);
             if (tile == work.first) release_queries();
-            taken = softmax.try_take<T>(products.scores, shape.scale, products.weights);
+            taken = softmax.try_take(products.scores, shape.scale, keep);
           }
         }
         weighted = seen;
@@ -129,11 +130,13 @@ class FlashPipeline {
  private:
   using Products = WarpgroupProducts<T, Tuning.dim, kKeys, kRows>;
   using KeyTile = typename Products::KeyTile;
-  using Outbox = FlashOutbox<T, Tuning.outbox_lines>;
+  using Outbox = FlashOutbox<FlashFactor<T>, Tuning.outbox_lines>;
+  static constexpr int kOutboxes = Float16<T> ? kWarps : 1;  // float uses none
   using Queries = Ring<typename Products::QueryTile, Tuning.query_stages, 1>;
   // Keys and values, in the order of their use. A block may have 227 KiB, of which two go to the barriers and
   // the works.
-  using Tiles = Ring<KeyTile, (225 * 1024 - sizeof(Queries) - kWarps * sizeof(Outbox)) / sizeof(KeyTile), 1>;
+  using Tiles =
+      Ring<KeyTile, (225 * 1024 - sizeof(Queries) - kOutboxes * sizeof(Outbox)) / sizeof(KeyTile), 1>;
   // A piece of work is published with its queries, and written before their stage is known to be free.
   static constexpr int kWorks = 4;
   static_assert(kWorks > Tuning.query_stages);
@@ -188,7 +191,7 @@ class FlashPipeline {
 
   Queries queries_;
   Tiles tiles_;
-  Outbox outboxes_[kWarps];
+  Outbox outboxes_[kOutboxes];
   FlashWork works_[kWorks];
 };
 
