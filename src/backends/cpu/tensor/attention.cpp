@@ -56,6 +56,7 @@ class Worker {
         elements_(elements),
         dim_(shape.dim),
         pitch_(round_up(dim_, kLineFloats) | kLineFloats),  // An odd number of lines uses all cache sets.
+        panel_width_(std::min(kPanelKeys, round_up(shape.keys, kLanes<float>))),
         few_(static_cast<size_t>(shape.heads / shape.key_heads * shape.queries) <= kFewRows),
         memory_((2 * most_rows + 2 * kKeys) * pitch_ + kStripRows * kKeys),
         rows_(most_rows),
@@ -68,11 +69,12 @@ class Worker {
   // `q` and `out` are at row `top` of the matrix.
   void attend(const void* q, const void* k, const void* v, void* out, size_t top, size_t rows) {
     elements_.widen(q, queries_, rows, dim_);
+    std::fill_n(sums_.data, rows * pitch_, 0.0F);
+    int64_t position = static_cast<int64_t>(top) % shape_.queries;
     for (size_t i = 0; i < rows; ++i) {
       scale(queries_.from(i, 0).data, shape_.scale);
-      std::fill_n(sums_.from(i, 0).data, dim_, 0.0F);
-      const int64_t later =
-          shape_.causal ? shape_.queries - 1 - static_cast<int64_t>(top + i) % shape_.queries : 0;
+      const int64_t later = shape_.causal ? shape_.queries - 1 - position : 0;
+      if (++position == shape_.queries) position = 0;
       rows_[i] = {static_cast<size_t>(std::max<int64_t>(shape_.keys - later, 0)), -kInfinity, 0};
     }
     for (size_t key = 0, end = most_seen(0, rows); key < end; key += kKeys) {
@@ -112,17 +114,18 @@ class Worker {
   }
 
   void scale(float* row, float factor) const {
-    for (size_t i = 0; i < dim_; i += kLanes<float>)
-      store(load(row + i, Part{dim_ - i}) * splat(factor), row + i);
+    for_vectors<float>(dim_, [=](size_t i, auto used)
+                                 LUX_INLINE_LAMBDA { store(load(row + i, used) * splat(factor), row + i); });
   }
 
   // Into panels, by way of the values' memory.
   void transpose_keys(const void* keys, size_t count) {
     const size_t depth = std::max<size_t>(dim_, 2);
-    const LuxShape panel{2, {kPanelKeys, static_cast<int64_t>(depth)}};
+
     for (size_t first = 0; first < count; first += kPanelKeys) {
       elements_.widen(elements_.at(keys, first * dim_), {values_.data, depth},
                       std::min(kPanelKeys, count - first), dim_);
+      const LuxShape panel{2, {static_cast<int64_t>(panel_width_), static_cast<int64_t>(depth)}};
       transpose(nullptr, sizeof(float), values_.data, keys_ + first * pitch_, &panel);
     }
   }
@@ -171,7 +174,7 @@ class Worker {
     const Matrix<const float> queries{queries_.from(top, 0).data, pitch_};
     for (size_t first = 0; first < count; first += kPanelKeys) {
       multiply_tiles<float>(
-          {queries, {keys_ + first * pitch_, kPanelKeys}, scores_.from(0, first), dim_, false}, height,
+          {queries, {keys_ + first * pitch_, panel_width_}, scores_.from(0, first), dim_, false}, height,
           std::min(kPanelKeys, count - first));
     }
     weigh(top, height, key, count);
@@ -186,12 +189,17 @@ class Worker {
     for (size_t i = 0; i < height; ++i) {
       Row& row = rows_[top + i];
       float* scores = scores_.from(i, 0).data;
-      std::fill(scores + std::clamp(row.seen, key, key + count) - key, scores + padded_count, -kInfinity);
+      const size_t seen = std::clamp(row.seen, key, key + count) - key;
+      for (size_t j = seen - seen % kLanes<float>; j < padded_count; j += kLanes<float>)
+        store(padded(load(scores + j), Part{std::max(seen, j) - j}, splat(-kInfinity)), scores + j);
       const float peak = hn::GetLane(row_maximum(scores, padded_count));
       if (!(peak > row.peak + kSlack)) continue;
-      const float factor = hn::GetLane(normal_exp(splat(row.peak - peak)));
-      if (key > 0) scale(sums_.from(top + i, 0).data, factor);
-      row.total *= factor, row.peak = peak;
+      if (key > 0) {
+        const float factor = hn::GetLane(normal_exp(splat(row.peak - peak)));
+        scale(sums_.from(top + i, 0).data, factor);
+        row.total *= factor;
+      }
+      row.peak = peak;
     }
     for (size_t i = 0; i < height; ++i) {
       Row& row = rows_[top + i];
@@ -209,7 +217,7 @@ class Worker {
 
   LuxAttention shape_;
   Elements elements_;
-  size_t dim_, pitch_;
+  size_t dim_, pitch_, panel_width_;
   bool few_;
   Scratch<float> memory_;
   Scratch<Row> rows_;
