@@ -111,6 +111,14 @@ TEST_P(Tensors, AttentionOnLongSequences) {
   }
 }
 
+TEST_P(Tensors, AttentionIsTheSameOnAnyThreadCount) {
+  const Inputs in(random, LUX_FLOAT32, {1, 3, 1, 333, 400, 24}, true);
+  ASSERT_OK(lux_cpu_set_max_threads(1));
+  const Bytes alone = bytes_of(in.result(gpu));
+  ASSERT_OK(lux_cpu_set_max_threads(7));
+  EXPECT_TRUE(bytes_of(in.result(gpu)) == alone);
+}
+
 TEST_P(Tensors, AttentionTakesAnyLeadingDimensions) {
   const Inputs in(random, LUX_FLOAT32, {6, 2, 1, 5, 9, 8}, true);
   const Tensor k = reshape(put(in.k), {2, 3, 1, 9, 8}), v = reshape(put(in.v), {2, 3, 1, 9, 8});

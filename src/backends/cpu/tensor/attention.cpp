@@ -26,11 +26,12 @@ struct Elements {
   static Elements of() {
     return {sizeof(T),
             [](const void* from, Matrix<float> to, size_t rows, size_t dim) {
+              constexpr size_t kAhead = 2048 / sizeof(T);
               const T* row = static_cast<const T*>(from);
               for (size_t i = 0; i < rows; ++i, row += dim) {
                 float* wide = to.from(i, 0).data;
                 for_vectors<T>(dim, [=](size_t j, auto used) LUX_INLINE_LAMBDA {
-                  __builtin_prefetch(row + j + 2048 / sizeof(T));
+                  __builtin_prefetch(row + j + kAhead);
                   store(load(row + j, used), wide + j, used);
                 });
               }
@@ -121,7 +122,6 @@ class Worker {
   // Into panels, by way of the values' memory.
   void transpose_keys(const void* keys, size_t count) {
     const size_t depth = std::max<size_t>(dim_, 2);
-
     for (size_t first = 0; first < count; first += kPanelKeys) {
       elements_.widen(elements_.at(keys, first * dim_), {values_.data, depth},
                       std::min(kPanelKeys, count - first), dim_);
