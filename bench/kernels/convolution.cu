@@ -76,8 +76,6 @@ void add_type(std::vector<Case>& cases) {
     // What a GPU without wgmma runs.
     add<T>(cases, l, "gather",
            [](const Convolution<T>& conv, cudaStream_t stream) { gather_convolution(conv, stream, {}); });
-    add<T>(cases, l, "pipeline",
-           [](const Convolution<T>& conv, cudaStream_t stream) { pipeline_convolution(conv, stream, {}); });
     if constexpr (std::same_as<T, float>) {
       if (l.kernel != 3 || l.stride != 1 || l.dilation != 1) continue;
       for (const int tile : {4, 6}) {

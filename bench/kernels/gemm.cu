@@ -23,7 +23,9 @@ using Way = std::function<std::function<void(cudaStream_t)>(const Problem<T>&)>;
 // Checks some results of the last row, against operands rounded to Format.
 template <class Format, class T>
 void check(const Buffer<T>& a, const Buffer<T>& b, const Buffer<T>& c, Product p, float alpha) {
-  const auto rounded = [](double value) { return static_cast<float>(static_cast<Format>(value)); };
+  const auto rounded = [](double value) {
+    return static_cast<float>(static_cast<std::conditional_t<Fp8<Format>, Format, T>>(value));
+  };
   const std::vector<double> row = a.read((p.m - 1) * p.k, p.k);
   std::vector<T> column(p.k);
   for (const int64_t j : {int64_t{0}, p.n / 3, p.n - 1}) {
@@ -118,7 +120,6 @@ void add_type(std::vector<Case>& cases) {
                           {64, 64, 65536},
                           {63, 65, 65537},
                           {512, 512, 32768}}) {
-    add<T>(cases, p, "Pipe", Way<T>(step<T, SoftwarePipeline>));
     add<T>(cases, p, "Best", Way<T>(step<T, Best>));
     if constexpr (hpc::Float<T>) add<T>(cases, p, "cuBLASLt", Way<T>(cublas<T>));
   }
@@ -126,7 +127,7 @@ void add_type(std::vector<Case>& cases) {
 
 const Registered<Case> registered{[](std::vector<Case>& cases) {
   add_type<float>(cases);
-  add_kernel_only<float>(cases);
+  add_kernel_only<Thirds>(cases);
   add_type<__half>(cases);
   add_type<__nv_bfloat16>(cases);
   add_type<int8_t>(cases);

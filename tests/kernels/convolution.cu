@@ -68,14 +68,14 @@ struct Layer {
     return y.values();
   }
 
-  void expect(const std::map<std::string, Way<T>>& ways, size_t offset = 0, int reach = 0) const {
+  void expect(const std::map<std::string, Way<T>>& ways, size_t offset = 0, int reach = 0,
+              double error = kSumError) const {
     const DeviceArray<double> x(widened(input)), w(widened(weight)), sums(outputs), magnitudes(outputs);
     exact_kernel<<<hpc::detail::grid_for(outputs, 256), 256>>>(
         x.data(), w.data(), p, out_height(p), out_width(p), reach, sums.data(), magnitudes.data());
     const std::vector<double> expected = sums.values(), scale = magnitudes.values();
     for (const auto& [name, way] : ways) {
-      EXPECT_TRUE(
-          rounded_within(result(way, offset), expected, [&](size_t i) { return kSumError * scale[i]; }))
+      EXPECT_TRUE(rounded_within(result(way, offset), expected, [&](size_t i) { return error * scale[i]; }))
           << name << ", " << text_of(p) << ", offset " << offset;
     }
   }
@@ -189,7 +189,13 @@ Way<float> winograd(WinogradConfig config, const hpc::Allocator* allocator = nul
 }
 
 const std::map<std::string, Way<float>> kWinograd{{"F(2x2)", winograd({4})}, {"F(4x4)", winograd({6})}};
-constexpr int kTileReach = 3;  // how far past a window its input tile may go
+
+// An input tile goes up to 1 or 3 past a window. Plain float arithmetic has an error of 1.2e-6 in F(4x4).
+void expect_winograd(const ConvParams& p, size_t offset) {
+  const Layer<float> layer{p};
+  layer.expect({{"F(2x2)", winograd({4})}}, offset, 1, 1e-6);
+  layer.expect({{"F(4x4)", winograd({6})}}, offset, 3, 2e-6);
+}
 
 using Winograd = OnGpu;
 
@@ -198,7 +204,7 @@ TEST_F(Winograd, TakesSmallAndOddSizesAtAnyAddress) {
                               square(1, 1, 1, 3, 3, 1, 0),
                               square(2, 33, 18, 1, 3, 1, 1),
                               {3, 20, 131, 7, 22, 3, 3, 1, 1, 4, 0, 1, 1}}) {
-    for (const size_t offset : {0, 1}) Layer<float>{p}.expect(kWinograd, offset, kTileReach);
+    for (const size_t offset : {0, 1}) expect_winograd(p, offset);
   }
 }
 
@@ -206,7 +212,7 @@ TEST_F(Winograd, TakesSmallAndOddSizesAtAnyAddress) {
 TEST_F(Winograd, TakesLargeSizes) {
   for (const ConvParams& p :
        {square(3, 128, 128, 56, 3, 1, 1), square(9, 250, 300, 13, 3, 1, 1), square(5, 2, 3, 600, 3, 1, 1)})
-    Layer<float>{p}.expect(kWinograd, 0, kTileReach);
+    expect_winograd(p, 0);
 }
 
 TEST_F(Winograd, RoundsInItsOwnWayUnlessItIsOff) {

@@ -10,7 +10,10 @@
 namespace lux::test {
 namespace {
 
+using hpc::detail::cp_async_pipeline;
 using hpc::detail::Problem;
+using hpc::detail::Thirds;
+using hpc::detail::wgmma_pipeline;
 using hpc::gemm::GemmOpt;
 
 constexpr float kInfinity = std::numeric_limits<float>::infinity();
@@ -34,12 +37,14 @@ std::map<std::string, Multiply<T>> every_way() {
                                           {"SoftwarePipeline", step<T, SoftwarePipeline>},
                                           {"Best", step<T, Best>}};
   // No public call reaches it on Hopper.
-  ways["cp.async"] = [](const Problem<T>& p, cudaStream_t stream) { cp_async_pipeline(p, stream, {}); };
-  // Best takes it only for large products.
+  ways["cp.async"] = [](const Problem<T>& p, cudaStream_t stream) { cp_async_pipeline<T>(p, stream, {}); };
+  // Only Winograd reaches the first, and only large products the second.
   if constexpr (HPC_SM90A && std::same_as<T, float>) {
+    ways["cp.async in thirds"] = [](const Problem<T>& p, cudaStream_t stream) {
+      cp_async_pipeline<Thirds>(p, stream, {});
+    };
     ways["thirds"] = [](const Problem<T>& p, cudaStream_t stream) {
-      wgmma_takes(p) ? hpc::detail::wgmma_pipeline<hpc::detail::Thirds>(p, stream, {})
-                     : step<T, Best>(p, stream);
+      wgmma_takes(p) ? wgmma_pipeline<Thirds>(p, stream, {}) : step<T, Best>(p, stream);
     };
   }
   if constexpr (hpc::Float<T>) {
@@ -193,6 +198,19 @@ TEST_F(SplitGemm, OverflowsToInfinity) {
   f.b = {0x1.fffp100F, 1};
   for (const auto& [name, multiply] : every_way<float>())
     EXPECT_EQ(f.result(multiply), (std::vector{kInfinity, f.a[0], kInfinity, f.a[1]})) << name;
+}
+
+// Every bit of A must reach the result, and so must every bit of the products of 12-bit integers.
+TEST_F(SplitGemm, BestIsExactWhereSgemmIs) {
+  constexpr size_t kSide = 2048;
+  for (const bool integers : {false, true}) {
+    Factors<float> f({kSide, kSide, kSide});
+    for (float& value : f.a) value = integers ? std::round(value * 4095) : value / 3;
+    for (size_t i = 0; i < f.b.size(); ++i)
+      f.b[i] = i % kSide != i / kSide * 7 % kSide ? 0 : integers ? std::round(f.b[i] * 4095) : -1;
+    EXPECT_TRUE(
+        within(widened(f.result(step<float, GemmOpt::Best>)), f.exact().sums, [](size_t) { return 0; }));
+  }
 }
 
 // Products of one sign show the tensor cores' truncation most.

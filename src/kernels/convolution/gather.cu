@@ -149,10 +149,11 @@ void gather_convolution(const Convolution<T>& conv, cudaStream_t stream, const A
 
 template <class T>
 double gather_microseconds(const Convolution<T>& conv) {
-  constexpr double kLaunchUs = 2, kTileUs = 2, kLineUs = 1.8;
+  constexpr double kLaunchUs = 2, kTileUs = 2;
+  const double line_us = tile_rows(conv) == kShortTile ? 2.15 : 1.65;
   const int resident = device_attribute(cudaDevAttrMultiProcessorCount) * kMmaTileSide / tile_rows(conv);
   return kLaunchUs +
-         divide_up(tiles(conv), resident) * (kTileUs + divide_up(conv.k(), kLineValues<T>) * kLineUs);
+         divide_up(tiles(conv), resident) * (kTileUs + divide_up(conv.k(), kLineValues<T>) * line_us);
 }
 
 #define HPC_GATHER(T)                                                                      \

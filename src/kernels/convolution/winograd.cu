@@ -12,7 +12,7 @@ namespace {
 using namespace detail;
 
 // A block transforms a line of channels for some rows of an operand.
-constexpr int kChannels = kLineValues<float>, kRows = kBlock / kChannels;
+constexpr int kChannels = kLineValues<Thirds>, kRows = kBlock / kChannels;
 
 template <int Side>
 struct Tiling {
@@ -63,7 +63,7 @@ __device__ void transform_inputs(const Tiling<Side>& t, int64_t tile, int64_t ch
 template <int Side, bool Weights>
 __global__ __launch_bounds__(kBlock) void operand_kernel(const __grid_constant__ Tiling<Side> t,
                                                          uint8_t* packed, int* unsplittable) {
-  constexpr int kPlaces = Side * Side, kChunks = kChannels / kChunkValues<float>;
+  constexpr int kPlaces = Side * Side, kChunks = kChannels / kChunkValues<Thirds>;
   __shared__ float turned[kPlaces][kChannels][kRows + 2];
   const int64_t rows = Weights ? t.conv.c.m : t.tiles();
   const auto [strip, line] = t.lines.divide(blockIdx.x);
@@ -84,8 +84,8 @@ __global__ __launch_bounds__(kBlock) void operand_kernel(const __grid_constant__
   if (strip * kRows + mine >= rows) return;
   const RowAt target{packed + (strip * kRows + mine) * t.row_bytes()};
   for (int place = threadIdx.x / kChunks / kRows; place < kPlaces; place += kBlock / kChunks / kRows) {
-    write_chunk<float>(target, (place * t.lines.value() + line) * kChunks + chunk, unsplittable,
-                       [&](int i) { return turned[place][chunk * kChunkValues<float> + i][mine]; });
+    write_chunk<Thirds>(target, (place * t.lines.value() + line) * kChunks + chunk, unsplittable,
+                        [&](int i) { return turned[place][chunk * kChunkValues<Thirds> + i][mine]; });
   }
 }
 
@@ -117,15 +117,15 @@ __global__ __launch_bounds__(kBlock) void output_kernel(const __grid_constant__ 
 
 TensorCoreKernel<float> pipeline_for(gemm::Product product) {
   if constexpr (HPC_SM90A) {
-    if (wgmma_takes(product)) return wgmma_gemm<float>;
+    if (wgmma_takes(product)) return wgmma_gemm<Thirds>;
   }
-  return cp_async_gemm<float>;
+  return cp_async_gemm<Thirds>;
 }
 
 template <int Side>
 void convolve_piece(const Tiling<Side>& t, cudaStream_t stream, const Allocator& allocator) {
   const int64_t m = t.conv.c.m, n = t.tiles(), row_bytes = t.row_bytes();
-  const ProductMemory<float> memory(m * row_bytes, n * row_bytes, {t.kPlaces, m, n}, stream, allocator);
+  const ProductMemory<Thirds> memory(m * row_bytes, n * row_bytes, {t.kPlaces, m, n}, stream, allocator);
   const auto grid = [&](int64_t rows) {
     return Grid{grid_for(divide_up(rows, kRows) * t.lines.value(), 1), kBlock};
   };

@@ -2,7 +2,6 @@
 
 namespace hpc::detail {
 
-HPC_WGMMA_GEMM(float, float)
 HPC_WGMMA_GEMM(Thirds, Thirds)
 HPC_WGMMA_GEMM(__half, __half)
 HPC_WGMMA_GEMM(__nv_bfloat16, __nv_bfloat16)

@@ -13,7 +13,7 @@ void pipeline(const Problem<T>& p, cudaStream_t stream, const Allocator& allocat
   if constexpr (HPC_SM90A) {
     if (wgmma_takes(p)) return wgmma_pipeline<T>(p, stream, allocator);
   }
-  cp_async_pipeline(p, stream, allocator);
+  cp_async_pipeline<T>(p, stream, allocator);
 }
 
 template <class T>

@@ -9,8 +9,8 @@ struct alignas(kLineBytes) Stage {
   uint8_t a[kMmaTileSide * kLineBytes], b[kMmaTileSide * kLineBytes];
 };
 
-template <class T>
-__device__ void store_tile(const WarpTile<T>& tile, const Output<T>& c, Corner block) {
+template <class Tile, class T>
+__device__ void store_tile(const Tile& tile, const Output<T>& c, Corner block) {
   tile.for_each_band(block, [&](Corner at, const DotSum<T>* sums) {
     for_each_result_pair<kWarpColumns>(c, at, sums, [&](int row, int column, Pack<T, 2> pair) {
       pair.store(c.address(at.top + row, at.left + column), c.available(at.top + row, at.left + column, 2));
@@ -32,7 +32,7 @@ constexpr int kStages = 3;  // 96 KiB, which every GPU from sm_80 on gives a blo
 
 template <class T>
 __global__ __launch_bounds__(kBlock, kSumsByLine<T> ? 1 : 2) void cp_async_kernel(Operands operands,
-                                                                                  Output<T> c) {
+                                                                                  Output<Source<T>> c) {
   extern __shared__ Stage stages[];
   if (!usable(operands.unsplittable)) return;
   const Corner at = Tiles<kMmaTileSide>::corner(c);
@@ -62,17 +62,18 @@ void mma_gemm(const Operands& operands, const Output<T>& c, cudaStream_t stream)
 }
 
 template <class T>
-void cp_async_gemm(const Operands& operands, const Output<T>& c, cudaStream_t stream) {
+void cp_async_gemm(const Operands& operands, const Output<Source<T>>& c, cudaStream_t stream) {
   constexpr int kBytes = kStages * sizeof(Stage);
   CUDA_CHECK(cudaFuncSetAttribute(cp_async_kernel<T>, cudaFuncAttributeMaxDynamicSharedMemorySize, kBytes));
-  cp_async_kernel<<<dim3(Tiles<kMmaTileSide>::grid(c), operands.slices.count), kBlock, kBytes, stream>>>(
-      operands, c);
+  cp_async_kernel<T>
+      <<<dim3(Tiles<kMmaTileSide>::grid(c), operands.slices.count), kBlock, kBytes, stream>>>(operands, c);
   CUDA_CHECK_LAST();
 }
 
 #define HPC_STEPS(T)                                                       \
   template void mma_gemm(const Operands&, const Output<T>&, cudaStream_t); \
-  template void cp_async_gemm(const Operands&, const Output<T>&, cudaStream_t);
+  template void cp_async_gemm<T>(const Operands&, const Output<T>&, cudaStream_t);
 HPC_EACH_GEMM_ELEMENT(HPC_STEPS)
+template void cp_async_gemm<Thirds>(const Operands&, const Output<float>&, cudaStream_t);
 
 }  // namespace hpc::detail

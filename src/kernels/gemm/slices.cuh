@@ -57,6 +57,8 @@ __device__ inline bool usable(const int* unsplittable) {
   return unsplittable == nullptr || *unsplittable == 0;
 }
 
+inline constexpr int kSlicesInFlight = 6;
+
 // Neighbouring threads, `ways` of them, share the slices of four results.
 template <class Results>
 __global__ __launch_bounds__(kBlock) void add_slices_kernel(Slices slices, Divisor fours, int ways, Results c,
@@ -67,11 +69,15 @@ __global__ __launch_bounds__(kBlock) void add_slices_kernel(Slices slices, Divis
   await_stream();
   if (!usable(unsplittable)) return;
   Sum totals[4] = {};
-#pragma unroll 4
-  for (int slice = way; slice < (row < c.m ? slices.count : 0); slice += ways) {
-    const auto sums = Pack<Sum>::load_aligned(slices.address<Sum>(slice, row, 4 * four));
+  for (int first = way; row < c.m && first < slices.count; first += kSlicesInFlight * ways) {
+    Pack<Sum> sums[kSlicesInFlight];
 #pragma unroll
-    for (int i = 0; i < 4; ++i) totals[i] += sums[i];
+    for (int s = 0; s < kSlicesInFlight; ++s) {
+      if (first + s * ways < slices.count)
+        sums[s] = Pack<Sum>::load_aligned(slices.address<Sum>(first + s * ways, row, 4 * four));
+    }
+#pragma unroll
+    for (int v = 0; v < 4 * kSlicesInFlight; ++v) totals[v % 4] += sums[v / 4][v % 4];
   }
 #pragma unroll
   for (int i = 0; i < 4; ++i) {
@@ -85,7 +91,8 @@ template <class Results>
 void add_slices(const Slices& slices, const Results& c, const int* unsplittable, cudaStream_t stream) {
   if (slices.count == 1) return;
   const int64_t fours = divide_up(c.n, 4);
-  const int ways = std::min<int>(std::bit_ceil<unsigned>(divide_up(slices.count, 4)), kWarp / 2);
+  const int ways =
+      std::min<int>(std::bit_ceil<unsigned>(divide_up(slices.count, kSlicesInFlight)), kWarp / 2);
   enqueue(add_slices_kernel<Results>, {grid_for(c.m * fours * ways, kBlock), kBlock}, stream, slices,
           Divisor(fours), ways, c, unsplittable);
 }

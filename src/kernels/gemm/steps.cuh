@@ -24,7 +24,7 @@ void wmma_gemm(const Operands& operands, const Output<T>& c, cudaStream_t stream
 template <class T>
 void mma_gemm(const Operands& operands, const Output<T>& c, cudaStream_t stream);
 template <class T>
-void cp_async_gemm(const Operands& operands, const Output<T>& c, cudaStream_t stream);
+void cp_async_gemm(const Operands& operands, const Output<Source<T>>& c, cudaStream_t stream);
 
 // It is defined only if HPC_SM90A is 1.
 template <class A, class B = A>
@@ -69,7 +69,7 @@ void wgmma_pipeline(const Problem<Source<A>>& p, cudaStream_t stream, const Allo
 
 // Its tiles are as large as wgmma's narrow ones, so the same slices suit it.
 template <class T>
-void cp_async_pipeline(const Problem<T>& p, cudaStream_t stream, const Allocator& allocator) {
+void cp_async_pipeline(const Problem<Source<T>>& p, cudaStream_t stream, const Allocator& allocator) {
   on_tensor_cores<T>(cp_async_gemm<T>, Layout::Transposed, p, stream, allocator, schedule_for<T>(p).slices());
 }
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "conformance/tensor/fixture.hpp"
 
 namespace lux::test {
@@ -74,6 +76,17 @@ TEST_P(Tensors, Float32MatmulKeepsEveryBitOfItsOperands) {
   for (const ReduceCall extreme : {lux_tensor_min, lux_tensor_max}) {
     EXPECT_TRUE(holds(reduce(extreme, product, {}), {LUX_FLOAT32, {1}, {kSum * k}, {1e-6 * k}}));
   }
+}
+
+TEST_P(Tensors, Float32MatmulByAPermutationIsExact) {
+  const int64_t size = heavy() ? 2048 : 192;
+  const Array a = random_array(random, LUX_FLOAT32, {size, size});
+  Array reversal{a.dtype, a.shape, std::vector<Real>(a.values.size())}, want = a;
+  for (int64_t i = 0; i < size; ++i) {
+    reversal.values[i * size + size - 1 - i] = 1;
+    std::reverse(want.values.begin() + i * size, want.values.begin() + (i + 1) * size);
+  }
+  EXPECT_TRUE(bytes_of(lux_tensor_matmul(gpu, put(a), put(reversal))) == encode(want));
 }
 
 // Sizes at which a GPU uses its tensor cores. The reference computes only some rows.
