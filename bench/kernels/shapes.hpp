@@ -13,7 +13,7 @@ struct Matrix {
 
 inline constexpr Matrix kUsual{16384, 4096};  // the one on which the levels are compared
 inline constexpr Matrix kMatrices[] = {{16384, 1024}, kUsual,        {8192, 32768}, {64, 131072},
-                                       {2047, 50257}, {262144, 128}, {32, 1048576}};
+                                       {2047, 50257}, {262144, 128}, {256, 262208}, {32, 1048576}};
 
 // A row for a call that moves `arrays` arrays of this shape.
 template <class T>

@@ -111,8 +111,15 @@ TYPED_TEST(Elementwise, BiasGeluMatchesFloat64) {
 
 TYPED_TEST(Elementwise, TransposesMoveEveryElement) {
   using T = TypeParam;
-  for (const auto& [rows, cols] :
-       {std::pair{1, 1}, {1, 70}, {70, 1}, {5, 333}, {33, 31}, {127, 200}, {128, 64}, {391, 259}}) {
+  for (const auto& [rows, cols] : {std::pair{1, 1},
+                                   {1, 70},
+                                   {70, 1},
+                                   {5, 333},
+                                   {33, 31},
+                                   {127, 200},
+                                   {128, 64},
+                                   {391, 259},
+                                   {390, 262}}) {
     const std::vector<T> values = uniform<T>(rows * cols, 1);
     std::vector<T> turned(values.size());
     for (int i = 0; i < rows * cols; ++i) turned[i % cols * rows + i / cols] = values[i];

@@ -44,9 +44,14 @@ void check_round_trip(const std::vector<T>& values, size_t cols, size_t offset =
 }
 
 TYPED_TEST(Quantization, AnyWidth) {
-  for (const size_t cols : {1, 7, 128, 257, 1024, 4099, 8192, 32768, 40001, 131072}) {
+  for (const size_t cols : {1, 7, 128, 257, 1024, 4099, 8192, 32768, 40001, 131072, 262149, 524296}) {
     for (const size_t offset : {0, 1})
-      check_round_trip(uniform<TypeParam>((cols < 2000 ? 37 : 2) * cols, cols, -3, 2), cols, offset);
+      check_round_trip(uniform<TypeParam>((cols < 2000   ? 37
+                                           : cols < 5000 ? 9
+                                                         : 2) *
+                                              cols,
+                                          cols, -3, 2),
+                       cols, offset);
   }
 }
 

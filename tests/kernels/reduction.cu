@@ -20,10 +20,12 @@ constexpr std::array<void (*)(const T*, T*, int, int, cudaStream_t, const hpc::A
     softmax<T, Naive>, softmax<T, WarpShuffle>, softmax<T, OnlineSoftmax>, softmax<T, Fused>,
     softmax<T, Best>};
 
-// Rows in part of a warp, a block, clusters of 2 to 16 blocks, and more than a cluster holds.
-constexpr std::pair<int, int> kShapes[] = {{1, 1},      {37, 3},     {5, 127},   {5, 128},   {5, 264},
-                                           {3, 781},    {2, 4104},   {3, 8200},  {2, 50257}, {2, 81920},
-                                           {1, 131080}, {1, 262144}, {2, 262152}};
+// Rows in part of a warp, a block, clusters of 2 to 16 blocks, and more than a cluster holds. Nine rows of
+// odd length start at every distance from an aligned address.
+constexpr std::pair<int, int> kShapes[] = {{1, 1},      {37, 3},     {9, 13},    {9, 127},    {5, 128},
+                                           {5, 264},    {9, 267},    {9, 781},   {2, 4104},   {3, 8200},
+                                           {9, 8195},   {2, 50257},  {2, 81920}, {1, 131080}, {1, 262144},
+                                           {2, 262149}, {2, 524293}, {2, 524296}};
 
 struct Expected {
   std::vector<double> values, bounds;
@@ -92,11 +94,39 @@ TYPED_TEST_SUITE(Rows, Floats);
 TYPED_TEST(Rows, SoftmaxLevelsMatchFloat64) {
   for (const auto& [batch, length] : kShapes)
     this->expect_softmaxes(uniform<TypeParam>(batch * length, 1, -8, 8), length);
+}
+
+TYPED_TEST(Rows, SoftmaxLevelsTakeLargeBatches) {
   this->expect_softmaxes(uniform<TypeParam>(70001 * 2, 1, -1010, -1000), 2);
 }
 
+TYPED_TEST(Rows, SoftmaxAndItsLogarithmTakeAnyAxis) {
+  using T = TypeParam;
+  for (const hpc::Axis axis : {hpc::Axis{9, 13, 1}, {2, 264, 1}, {9, 781, 1}, {1, 524293, 1}, {1, 301, 19}}) {
+    const std::vector<T> x = uniform<T>(axis.outer * axis.length * axis.inner, 1, -8, 8);
+    const auto along_rows = [&](const std::vector<T>& values) {
+      std::vector<T> rows(x.size());
+      for (size_t i = 0; i < x.size(); ++i) rows[i % axis.inner * axis.length + i / axis.inner] = values[i];
+      return rows;
+    };
+    const DeviceArray<T> input(x), plain(x.size(), 0, kGuard), logarithm(x.size(), 0, kGuard);
+    run_in_graph([&](cudaStream_t stream) {
+      softmax(input.data(), plain.data(), axis, stream);
+      log_softmax(input.data(), logarithm.data(), axis, stream);
+    });
+    Expected expected = softmax_of(widened(along_rows(x)), axis.length);
+    EXPECT_TRUE(rounded_within(along_rows(plain.values()), expected.values, [&](size_t i) {
+      return expected.bounds[i];
+    })) << axis.length;
+    for (double& value : expected.values) value = std::log(value);
+    EXPECT_TRUE(rounded_within(along_rows(logarithm.values()), expected.values, [&](size_t i) {
+      return 2e-6 * (1 - expected.values[i]);
+    })) << axis.length;
+  }
+}
+
 TYPED_TEST(Rows, SoftmaxLevelsTakeMaskedRows) {
-  for (const int length : {5, 4096, 20000}) {
+  for (const int length : {5, 4096, 20000, 524293}) {
     // The rows: all masked, all but the last, the first half, with a NaN, with +inf.
     std::vector<TypeParam> x = uniform<TypeParam>(5 * length, 1, -300, 300);
     std::fill_n(x.begin(), 2 * length + length / 2, -INFINITY);
@@ -126,6 +156,22 @@ TYPED_TEST(Rows, NormsMatchFloat64AtAnyAddress) {
           << length;
       EXPECT_TRUE(again.bytes() == output.bytes()) << length;
     }
+  }
+}
+
+// The rows: a ramp, one far from its mean in its first elements, one with a single outlier, and a constant.
+TYPED_TEST(Rows, LayerNormTakesRowsWhosePartsDiffer) {
+  using T = TypeParam;
+  for (const int length : {1000, 8192, 50257, 524293}) {
+    std::vector<T> x = uniform<T>(4 * length, 1);
+    for (int i = 0; i < length; ++i) x[i] = 1000 + 500.0F * i / length;
+    std::fill_n(x.begin() + length, std::min(length / 4, 2048), 300.0F);
+    x[2 * length] = 30000.0F;
+    std::fill_n(x.begin() + 3 * length, length, 1234.5F);
+    const std::vector<T> g = uniform<T>(length, 2), b = uniform<T>(length, 3);
+    const DeviceArray<T> input(x), gamma(g), beta(b), output(x.size(), 0, kGuard);
+    layer_norm(input.data(), gamma.data(), beta.data(), output.data(), 4, length);
+    EXPECT_TRUE(holds(output, norm_of(widened(x), widened(g), widened(b)))) << length;
   }
 }
 

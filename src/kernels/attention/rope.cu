@@ -1,4 +1,3 @@
-// A thread rotates the same pack of pairs in two heads, which halves the reads of the caches.
 #include "attention/rope.cuh"
 
 #include "kernels/common/enqueue.cuh"
@@ -24,11 +23,26 @@ struct Angles {
   int64_t seq_len, pairs;
 };
 
+// A thread rotates the same pack of pairs in this many heads. For 16-bit elements, one head would read as
+// many bytes of the caches as of itself.
 template <class T>
-__global__ __launch_bounds__(kBlock) void rope_kernel(Heads<T> first, Heads<T> second, Angles angles,
-                                                      Divisor packs_in_row, Divisor positions) {
-  constexpr int N = kPack<T>, F = kPack<float>;
-  const Divisor::Result at = packs_in_row.divide(thread_index());
+constexpr int kHeads = Float16<T> ? 2 : 1;
+
+template <class T>
+__global__ __launch_bounds__(kBlock, 4) void rope_kernel(Heads<T> first, Heads<T> second, Angles angles,
+                                                         Divisor packs_in_row, Divisor positions) {
+  constexpr int N = kPack<T>, F = kPack<float>, kPacks = 2 * kHeads<T>;
+  Divisor::Result at = packs_in_row.divide(thread_index());
+  if constexpr (kHeads<T> == 1) {
+    if (at.quotient >= first.rows) {
+      at.quotient -= first.rows;
+      first = second;
+    }
+    const int64_t dim = 2 * angles.pairs;
+    if (threadIdx.x == 0)
+      prefetch_range(first.input + at.quotient * dim,
+                     at_most((first.rows - at.quotient) * dim, 2 * N * kBlock));
+  }
   await_stream();
   if (at.quotient >= first.rows) return;
   const int64_t column = at.remainder * N;
@@ -36,7 +50,7 @@ __global__ __launch_bounds__(kBlock) void rope_kernel(Heads<T> first, Heads<T> s
   // Packs 0 and 1 are the x and the y of the first head, and 2 and 3 those of the second.
   const auto offset = [&](int p) { return (2 * at.quotient + p % 2) * angles.pairs + column; };
   const auto count = [&](int p) { return p < 2 || at.quotient < second.rows ? width : 0; };
-  Pack<T> packs[4];
+  Pack<T> packs[kPacks];
   Pack<T>::load(packs, [&](int p) { return (p < 2 ? first.input : second.input) + offset(p); }, count);
 
   const int64_t angle = positions.divide(at.quotient).remainder * angles.pairs + column;
@@ -45,10 +59,10 @@ __global__ __launch_bounds__(kBlock) void rope_kernel(Heads<T> first, Heads<T> s
       cache, [&](int p) { return (p % 2 == 0 ? angles.cos : angles.sin) + angle + p / 2 * F; },
       [&](int p) { return width - p / 2 * F; });
 #pragma unroll
-  for (int p = 0; p < 4; ++p) {
+  for (int p = 0; p < kPacks; ++p) {
     Pack<T>::of([&](int i) {
       const float cos = cache[i / F * 2][i % F], sin = cache[i / F * 2 + 1][i % F];
-      return fmaf(widen(packs[p ^ 1][i]), p % 2 == 0 ? -sin : sin, widen(packs[p][i]) * cos);
+      return fmaf(packs[p ^ 1].wide(i), p % 2 == 0 ? -sin : sin, packs[p].wide(i) * cos);
     }).store((p < 2 ? first.output : second.output) + offset(p), count(p));
   }
 }
@@ -65,8 +79,9 @@ Angles checked_angles(const Arguments& check, const Shape& shape, const float* c
 template <class T>
 void rotate(Heads<T> first, Heads<T> second, Angles angles, cudaStream_t stream) {
   const Divisor packs_in_row(divide_up(angles.pairs, kPack<T>));
-  enqueue(rope_kernel<T>, {grid_for(first.rows * packs_in_row.value(), kBlock), kBlock}, stream, first,
-          second, angles, packs_in_row, Divisor(angles.seq_len));
+  const int64_t rows = kHeads<T> == 1 ? first.rows + second.rows : first.rows;
+  enqueue(rope_kernel<T>, {grid_for(rows * packs_in_row.value(), kBlock), kBlock}, stream, first, second,
+          angles, packs_in_row, Divisor(angles.seq_len));
 }
 
 }  // namespace

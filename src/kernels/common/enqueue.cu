@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "kernels/common/device.cuh"
+
 namespace hpc::detail {
 namespace {
 
@@ -14,7 +16,11 @@ int find_largest_cluster() {
   CUDA_CHECK(cudaFuncGetAttributes(&probe, probe_kernel));
   if (probe.ptxVersion < 90) return 0;
   CUDA_CHECK(cudaFuncSetAttribute(probe_kernel, cudaFuncAttributeNonPortableClusterSizeAllowed, 1));
-  const cudaLaunchConfig_t config{.gridDim = kWidestCluster, .blockDim = probe.maxThreadsPerBlock};
+  const int shared_bytes = device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+  CUDA_CHECK(cudaFuncSetAttribute(probe_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes));
+  const cudaLaunchConfig_t config{.gridDim = kWidestCluster,
+                                  .blockDim = probe.maxThreadsPerBlock,
+                                  .dynamicSmemBytes = size_t(shared_bytes)};
   int blocks = 0;
   CUDA_CHECK(cudaOccupancyMaxPotentialClusterSize(&blocks, probe_kernel, &config));
   return std::bit_floor<unsigned>(std::min(blocks, kWidestCluster));

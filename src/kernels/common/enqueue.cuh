@@ -9,7 +9,7 @@ namespace hpc::detail {
 
 inline constexpr int kPortableCluster = 8, kWidestCluster = 16;
 
-// The most blocks in a cluster on the current device, if two of them fit a multiprocessor: a power of two, or
+// The most blocks in a cluster on the current device, even if each fills a multiprocessor: a power of two, or
 // 0 if the device runs code for an older target than sm_90.
 int largest_cluster();
 
@@ -33,6 +33,13 @@ __device__ inline void prefetch([[maybe_unused]] const void* data, [[maybe_unuse
 #if __CUDA_ARCH__ >= 900
   asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(data), "r"(bytes));
 #endif
+}
+
+// The same for the aligned part of `count` elements, which may be none.
+template <class T>
+__device__ void prefetch_range(const T* data, int count) {
+  const int skip = -reinterpret_cast<uintptr_t>(data) % 16, bytes = (count * int{sizeof(T)} - skip) & -16;
+  if (bytes > 0) prefetch(reinterpret_cast<const char*>(data) + skip, bytes);
 }
 
 // The kernel may start early, so each thread must call await_stream() before it touches global memory.

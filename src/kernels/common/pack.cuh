@@ -99,9 +99,10 @@ class Pack {
     for (uint32_t& word : words_) asm volatile("" : "+r"(word));
   }
 
+  // To global memory.
   __device__ void store(T* data, int count) const {
     if (whole(data, count)) {
-      store_aligned(data);
+      store_unsplit(data);
     } else if (kSize == 2 && count >= N) {
       store_in_words(reinterpret_cast<uint16_t*>(data));
     } else if (count > 0) {
@@ -123,6 +124,15 @@ class Pack {
     return value;
   }
 
+  // widen((*this)[i]), which the compiler would make two shifts for every other bfloat16.
+  __device__ Wide<T> wide(int i) const {
+    if constexpr (std::same_as<T, __nv_bfloat16>) {
+      return __uint_as_float(i % 2 == 0 ? words_[i / 2] << 16 : words_[i / 2] & 0xffff0000);
+    } else {
+      return widen((*this)[i]);
+    }
+  }
+
   // Element i must still be zero.
   __device__ void insert(int i, T value) {
     if constexpr (kSize >= 4) {
@@ -141,6 +151,18 @@ class Pack {
 
   __device__ static bool whole(const T* data, int count) {
     return (count >= N) & (reinterpret_cast<uintptr_t>(data) % sizeof(Vector) == 0);
+  }
+
+  // The compiler would split a plain store, to share its code with the single ones of store()'s other
+  // branches.
+  __device__ void store_unsplit(T* data) const {
+    if constexpr (kWords == 4) {
+      asm volatile("st.global.v4.b32 [%0], {%1, %2, %3, %4};" ::"l"(data), "r"(words_[0]), "r"(words_[1]),
+                   "r"(words_[2]), "r"(words_[3])
+                   : "memory");
+    } else {
+      store_aligned(data);
+    }
   }
 
   // For 16-bit elements, whose single stores would each cost the cache as much as a word's.

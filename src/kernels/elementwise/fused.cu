@@ -12,8 +12,7 @@ using namespace detail;
 struct Swiglu {
   template <class T>
   __device__ Pack<T> operator()(const Pack<T>& gate, const Pack<T>& up) const {
-    return Pack<T>::of(
-        [&](int i) { return times_sigmoid<T>(widen(gate[i]), widen(gate[i])) * widen(up[i]); });
+    return Pack<T>::of([&](int i) { return times_sigmoid<T>(gate.wide(i), gate.wide(i)) * up.wide(i); });
   }
 };
 
@@ -23,14 +22,16 @@ using BiasRows = RowTiling<T, 2 * kPack<T>, kBlock>;
 template <class T>
 __global__ __launch_bounds__(kBlock) void bias_gelu_kernel(const T* input, const T* bias, T* output,
                                                            BiasRows<T> tiling) {
+  constexpr int kPacks = BiasRows<T>::kPacks;
   const auto part = tiling.mine();
-  Pack<T> x[BiasRows<T>::kPacks];
+  if (threadIdx.x == 0) prefetch_range(input + part.offset, part.left);
+  await_stream();
+  Pack<T> x[kPacks], b[kPacks];
   part.load(input, x);
+  part.load_shared(bias, 0, b);
 #pragma unroll
-  for (int p = 0; p < BiasRows<T>::kPacks; ++p) {
-    const Pack<T> b = part.load_shared(bias, p);
-    part.store(output, p, Pack<T>::of([&](int i) { return gelu<T>(widen(x[p][i]) + widen(b[i])); }));
-  }
+  for (int p = 0; p < kPacks; ++p)
+    part.store(output, p, Pack<T>::of([&](int i) { return gelu<T>(x[p].wide(i) + b[p].wide(i)); }));
 }
 
 }  // namespace
@@ -52,8 +53,7 @@ void bias_gelu(const T* input, const T* bias, T* output, int64_t rows, int64_t c
   check.pointer("output", output);
   check.sizes("rows by cols", Shape{2, {rows, cols}});
   const BiasRows<T> tiling({rows, cols, 1});
-  bias_gelu_kernel<<<tiling.grid(), tiling.block(), 0, stream>>>(input, bias, output, tiling);
-  CUDA_CHECK_LAST();
+  enqueue(bias_gelu_kernel<T>, {tiling.grid(), tiling.block()}, stream, input, bias, output, tiling);
 }
 
 #define HPC_FUSED(T)                                                  \

@@ -24,8 +24,9 @@ template <class T>
 constexpr int kPadding = sizeof(T) < 4 ? 4 / sizeof(T) : 1;
 
 // For two long axes. Single elements coalesce at any alignment, and a thread has 32 of them in flight. Here
-// and below, neighbouring blocks write neighbouring memory, which matters more than where they read.
-template <class T>
+// and below, neighbouring blocks write neighbouring memory, which matters more than where they read. With
+// Pairs, a T is two 16-bit elements, `cols` counts those, and `rows` is even.
+template <class T, bool Pairs>
 __global__ __launch_bounds__(kBlock) void matrix_kernel(const T* input, T* output, int64_t rows, int64_t cols,
                                                         Divisor tiles_down) {
   constexpr int kLines = kBlock / kWarp, kEach = kTall * kTile / kBlock;
@@ -35,7 +36,6 @@ __global__ __launch_bounds__(kBlock) void matrix_kernel(const T* input, T* outpu
   const int x = threadIdx.x, y = threadIdx.y;
   const int height = at_most(rows - top, kTall), width = at_most(cols - left, kTile);
   input += (top + y) * cols + left + x;
-  output += (left + y) * rows + top + x;
   T held[kEach];
   await_stream();
 #pragma unroll
@@ -44,13 +44,36 @@ __global__ __launch_bounds__(kBlock) void matrix_kernel(const T* input, T* outpu
     held[i] = row + y < height && column + x < width ? input[row * cols + column] : T{};
   }
 #pragma unroll
-  for (int i = 0; i < kEach; ++i) tile[i * kWarp / kTile * kLines + y][i * kWarp % kTile + x] = held[i];
-  __syncthreads();
-#pragma unroll
   for (int i = 0; i < kEach; ++i) {
-    const int column = i * kWarp / kTall * kLines, row = i * kWarp % kTall;
-    if (row + x < height && column + y < width) output[column * rows + row] = tile[row + x][column + y];
+    const int row = i * kWarp / kTile * kLines + y;
+    tile[Pairs ? row % 2 * kTall / 2 + row / 2 : row][i * kWarp % kTile + x] = held[i];
   }
+  __syncthreads();
+  if constexpr (Pairs) {
+    output += (left + y) * rows + top / 2 + x;
+#pragma unroll
+    for (int i = 0; i < kEach / 2; ++i) {
+      const int column = i / 2 * kLines, pair = i % 2 * kWarp;
+      if (2 * (pair + x) >= height || column + y >= width) continue;
+      const T even = tile[pair + x][column + y], odd = tile[kTall / 2 + pair + x][column + y];
+      output[column * rows + pair] = __byte_perm(even, odd, 0x5410);
+      output[column * rows + rows / 2 + pair] = __byte_perm(even, odd, 0x7632);
+    }
+  } else {
+    output += (left + y) * rows + top + x;
+#pragma unroll
+    for (int i = 0; i < kEach; ++i) {
+      const int column = i * kWarp / kTall * kLines, row = i * kWarp % kTall;
+      if (row + x < height && column + y < width) output[column * rows + row] = tile[row + x][column + y];
+    }
+  }
+}
+
+template <bool Pairs, class T>
+void turn_matrix(const T* input, T* output, int64_t rows, int64_t cols, cudaStream_t stream) {
+  const int64_t down = divide_up(rows, kTall);
+  const Grid grid{grid_for(down * divide_up(cols, kTile), 1), {kWarp, kBlock / kWarp}};
+  enqueue(matrix_kernel<T, Pairs>, grid, stream, input, output, rows, cols, Divisor(down));
 }
 
 template <class T>
@@ -113,9 +136,12 @@ void reverse_axes(const T* input, T* output, const Shape& shape, cudaStream_t st
   if constexpr (sizeof(T) <= 4) {  // A tile of longer elements would not fit.
     if (const int64_t rows = shape.dims[0], cols = count / rows;
         shape.ndim == 2 && rows >= kTall && cols >= kTile) {
-      const int64_t down = divide_up(rows, kTall);
-      const Grid grid{grid_for(down * divide_up(cols, kTile), 1), {kWarp, kBlock / kWarp}};
-      return enqueue(matrix_kernel<T>, grid, stream, input, output, rows, cols, Divisor(down));
+      const auto addresses = reinterpret_cast<uintptr_t>(input) | reinterpret_cast<uintptr_t>(output);
+      if (sizeof(T) == 2 && (rows | cols) % 2 == 0 && addresses % 4 == 0) {
+        return turn_matrix<true>(reinterpret_cast<const uint32_t*>(input),
+                                 reinterpret_cast<uint32_t*>(output), rows, cols / 2, stream);
+      }
+      return turn_matrix<false>(input, output, rows, cols, stream);
     }
   }
 

@@ -1,6 +1,7 @@
 // Applies a function of two packs to operands that may repeat.
 #pragma once
 
+#include "kernels/common/enqueue.cuh"
 #include "kernels/common/index.cuh"
 #include "kernels/common/launch.cuh"
 #include "kernels/common/pack.cuh"
@@ -20,8 +21,14 @@ __global__ __launch_bounds__(kBlock) void zip_kernel(const T* a, const T* b, T* 
                                                      Function function) {
   const int64_t first = thread_index() * kPack<T>;
   const int count = at_most(locate.count() - first, kPack<T>);
-  if (count <= 0) return;
   Locator::Position at = locate(first);
+  if (threadIdx.x == 0) {
+    const int run = at_most(at.run, kBlock * kPack<T>);
+    prefetch_range(a + at.a, run * locate.a_step());
+    prefetch_range(b + at.b, run * locate.b_step());
+  }
+  await_stream();
+  if (count <= 0) return;
   Pack<T> x, y;
   if (at.run >= kPack<T>) {
     x = load_or_repeat(a + at.a, locate.a_step());
@@ -42,9 +49,8 @@ __global__ __launch_bounds__(kBlock) void zip_kernel(const T* a, const T* b, T* 
 template <class T, class Function>
 void zip(const T* a, const T* b, T* output, const Broadcast& layout, Function function, cudaStream_t stream) {
   const Locator locate(layout);
-  zip_kernel<<<grid_for(locate.count(), kBlock * kPack<T>), kBlock, 0, stream>>>(a, b, output, locate,
-                                                                                 function);
-  CUDA_CHECK_LAST();
+  enqueue(zip_kernel<T, Function>, {grid_for(locate.count(), kBlock * kPack<T>), kBlock}, stream, a, b,
+          output, locate, function);
 }
 
 }  // namespace hpc::detail

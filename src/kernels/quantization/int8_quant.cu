@@ -1,7 +1,5 @@
-// A row that fits in registers is read once.
 #include "quantization/int8_quant.cuh"
 
-#include "kernels/reduction/fold.cuh"
 #include "kernels/reduction/resident.cuh"
 #include "math/tensor/int8.hpp"
 
@@ -18,51 +16,82 @@ struct LargestBits {
   __device__ static Value merge(Value a, Value b) { return max(a, b); }
 };
 
-struct MagnitudeBits {
-  template <class T>
-  __device__ uint32_t operator()(T element, int64_t = 0) const {
-    return __float_as_uint(widen(element)) & INT32_MAX;
+template <class T, int Packs>
+__device__ uint32_t largest_magnitude(const Pack<T> (&packs)[Packs]) {
+  constexpr int N = kPack<T>;
+  const auto bits = [](float value) { return __float_as_uint(value) & INT32_MAX; };
+  if constexpr (Float16<T>) {
+    using Pair = std::conditional_t<std::same_as<T, __half>, __half2, __nv_bfloat162>;
+    Pair largest{};
+#pragma unroll
+    for (const Pack<T>& pack : packs) {
+      Pair pairs[N / 2];
+      memcpy(pairs, &pack, sizeof(pack));
+#pragma unroll
+      for (const Pair pair : pairs) largest = __hmax2_nan(largest, __habs2(pair));
+    }
+    return max(bits(widen(largest.x)), bits(widen(largest.y)));
+  } else {
+    return merge_pairwise<LargestBits, Packs * N>([&](int v) { return bits(packs[v / N][v % N]); });
   }
-};
+}
 
 // Divides as `/` does, in a few instructions: one reciprocal serves the row, and the remainder corrects each
 // product (Markstein, 1990). A tiny scale is lifted, with its dividends, so that no remainder underflows.
+// Only such a scale can be so coarse that a quotient passes the limit.
 class Quantizer {
  public:
   __device__ explicit Quantizer(float scale)
-      : lift_(scale < 0x1p-64F ? 0x1p64F : 1), divisor_(scale * lift_), reciprocal_(1 / divisor_) {}
+      : tiny_(scale < 1 / kLift), divisor_(tiny_ ? scale * kLift : scale), reciprocal_(1 / divisor_) {}
 
-  // The quotient is NaN if the scale is not finite, and that converts to 0.
-  __device__ int8_t operator()(float value) const {
-    const float dividend = value * lift_, estimate = dividend * reciprocal_;
-    const float quotient = fmaf(fmaf(-estimate, divisor_, dividend), reciprocal_, estimate);
-    const int rounded = __float2int_rz(quotient + copysignf(lux::math::kBelowHalf, value));
-    return static_cast<int8_t>(min(max(rounded, -kInt8Limit), kInt8Limit));
+  template <class T>
+  __device__ Pack<int8_t, kPack<T>> operator()(const Pack<T>& values) const {
+    using Levels = Pack<int8_t, kPack<T>>;
+    if (!tiny_) return Levels::of([&](int i) { return static_cast<int8_t>(level(values.wide(i))); });
+    return Levels::of([&](int i) {
+      return static_cast<int8_t>(min(max(level(values.wide(i) * kLift), -kInt8Limit), kInt8Limit));
+    });
   }
 
  private:
-  float lift_, divisor_, reciprocal_;
+  static constexpr float kLift = 0x1p64F;
+
+  // The quotient is NaN if the scale is not finite, and that converts to 0.
+  __device__ int level(float dividend) const {
+    const float estimate = dividend * reciprocal_;
+    const float quotient = fmaf(fmaf(-estimate, divisor_, dividend), reciprocal_, estimate);
+    return __float2int_rz(quotient + copysignf(lux::math::kBelowHalf, dividend));
+  }
+
+  bool tiny_;
+  float divisor_, reciprocal_;
 };
 
-// `largest` is null if the rows are whole.
 template <class T, class Rows>
-__global__ __maxnreg__(Float16<T>&& Rows::kAligned ? 40 : kRowRegisters) void quantize_kernel(
-    const T* input, int8_t* output, float* scales, Rows tiling, const uint32_t* largest) {
-  constexpr int N = Rows::N;
-  const auto part = tiling.begin(input);
+constexpr int kRegisters = !Float16<T>      ? kRowRegisters
+                           : Rows::kAligned ? 40
+                                            : 48;
+
+template <class T, class Rows>
+__global__ __maxnreg__((kRegisters<T, Rows>)) void quantize_kernel(Rows tiling, RowMerge<LargestBits> merge,
+                                                                   const T* input, int8_t* output,
+                                                                   float* scales) {
+  const auto part = tiling.begin(merge, input);
   Pack<T> packs[Rows::kPacks];
   part.load(input, packs);
-  const auto magnitude = [&](int v) { return MagnitudeBits{}(packs[v / N][v % N]); };
-  const uint32_t bits = largest != nullptr
-                            ? largest[part.row]
-                            : merge_row<LargestBits>(merge_pairwise<LargestBits, Rows::kValues>(magnitude));
-  const float scale = lux::math::int8_scale(__uint_as_float(bits));
+  const auto bits = merge([&] {
+    const uint32_t of_group = merge_group<LargestBits>(largest_magnitude(packs));
+    tiling.look_ahead(part, merge, input);
+    return of_group;
+  });
+  if (!bits) return;
+  const float scale = lux::math::int8_scale(__uint_as_float(*bits));
   if (part.column == 0 && part.has(0)) scales[part.row] = scale;
   const Quantizer quantize(scale);
 #pragma unroll
   for (int p = 0; p < Rows::kPacks; ++p) {
     packs[p].keep_packed();
-    part.store(output, p, Pack<int8_t, N>::of([&](int i) { return quantize(widen(packs[p][i])); }));
+    part.store(output, p, quantize(packs[p]));
   }
 }
 
@@ -72,13 +101,11 @@ using DequantizedRows = RowTiling<T, 4 * kPack<T>, kBlock>;
 template <class T>
 __global__ __launch_bounds__(kBlock) void dequantize_kernel(const int8_t* input, const float* scales,
                                                             T* output, DequantizedRows<T> tiling) {
-  using Bytes = Pack<int8_t, kPack<T>>;
   const auto part = tiling.mine();
+  if (threadIdx.x == 0) prefetch_range(input + part.offset, part.left);
   await_stream();
-  Bytes packs[DequantizedRows<T>::kPacks];
-  Bytes::load(
-      packs, [&](int p) { return input + part.offset + part.start(p); },
-      [&](int p) { return part.count(p); });
+  Pack<int8_t, kPack<T>> packs[DequantizedRows<T>::kPacks];
+  part.load(input, packs);
   const float scale = scales[part.row];
 #pragma unroll
   for (int p = 0; p < DequantizedRows<T>::kPacks; ++p) {
@@ -104,11 +131,7 @@ void quantize_int8(const T* input, int8_t* output, float* scale, int64_t rows, i
                    cudaStream_t stream, const Allocator& allocator) {
   const Axis axis = checked_rows("quantize_int8", input, output, scale, rows, cols);
   with_resident_rows<T>(axis, {input, output}, [&]<class Rows>(Rows tiling) {
-    const Workspace<uint32_t> largest(tiling.whole() ? 0 : rows, stream, allocator);
-    if (largest.data() != nullptr)
-      fold<LargestBits, true>(input, axis, MagnitudeBits{}, StoreAt<uint32_t>{largest.data()}, stream,
-                              allocator);
-    enqueue(quantize_kernel<T, Rows>, tiling.shape(), stream, input, output, scale, tiling, largest.data());
+    tiling.launch(quantize_kernel<T, Rows>, stream, allocator, input, output, scale);
   });
 }
 

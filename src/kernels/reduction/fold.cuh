@@ -1,9 +1,10 @@
 // Reduces an axis of any length with a Monoid. A pass merges each segment pairwise, and the next pass the
 // segments' results, so the whole is one fixed tree, with no atomics.
 //
-// lift(element, outer index) makes an element a Value; finish(index in [outer, inner], Value) takes a result.
+// lift(element) makes an element a Value; finish(index in [outer, inner], Value) takes a result.
 #pragma once
 
+#include "kernels/common/enqueue.cuh"
 #include "kernels/reduction/group.cuh"
 #include "kernels/reduction/tiling.cuh"
 
@@ -12,7 +13,7 @@ namespace hpc::detail {
 template <class Value>
 struct Widen {
   template <class T>
-  __device__ Value operator()(T element, int64_t) const {
+  __device__ Value operator()(T element) const {
     return static_cast<Value>(element);
   }
 };
@@ -46,10 +47,11 @@ __global__ __launch_bounds__(kBlock) void fold_rows(const T* input, FoldedRows<T
                                                     Output sink) {
   constexpr int N = kPack<T>, kPacks = FoldedRows<T>::kPacks;
   const auto part = tiling.mine();
+  await_stream();
   Pack<T> packs[kPacks];
   part.load(input, packs);
   const auto total = merge_group<Monoid>(merge_pairwise<Monoid, kPacks * N>([&](int v) {
-    const auto value = lift(packs[v / N][v % N], part.row);
+    const auto value = lift(packs[v / N][v % N]);
     return part.has(v) ? value : Monoid::identity();
   }));
   if (threadIdx.x == 0 && part.has(0)) sink(part.segment, total);
@@ -67,7 +69,7 @@ __global__ __launch_bounds__(kBlock) void fold_columns(const T* input, ColumnTil
 #pragma unroll
   for (int i = 0; i < N; ++i) {
     totals[i][thread] = merge_pairwise<Monoid, kPacks>(
-        [&](int p) { return part.count(p) > 0 ? lift(packs[p][i], part.outer) : Monoid::identity(); });
+        [&](int p) { return part.count(p) > 0 ? lift(packs[p][i]) : Monoid::identity(); });
   }
   __syncthreads();
 #pragma unroll 1
@@ -95,7 +97,8 @@ void fold(const T* input, Axis axis, Lift lift, Finish finish, cudaStream_t stre
                                   allocator);
   const Sink<Value, Finish> sink{partials.data(), finish};
   if constexpr (OfRows) {
-    fold_rows<Monoid><<<tiling.grid(), tiling.block(), 0, stream>>>(input, tiling, lift, sink);
+    enqueue(fold_rows<Monoid, T, Lift, Sink<Value, Finish>>, {tiling.grid(), tiling.block()}, stream, input,
+            tiling, lift, sink);
   } else {
     fold_columns<Monoid><<<tiling.grid(), tiling.block(), 0, stream>>>(input, tiling, lift, sink);
   }

@@ -1,23 +1,24 @@
 // Rows that stay in registers between the steps of a kernel, and so are read once. A long row is held by a
-// cluster of blocks, which exchange their results through each other's shared memory.
+// cluster of blocks. For a longer one the kernel runs twice, and the first run only finds the row's total.
 #pragma once
 
+#include "kernels/common/device.cuh"
 #include "kernels/common/enqueue.cuh"
-#include "kernels/common/tma.cuh"
-#include "kernels/reduction/group.cuh"
-#include "kernels/reduction/tiling.cuh"
+#include "kernels/reduction/fold.cuh"
+#include "kernels/reduction/row_merge.cuh"
 
 namespace hpc::detail {
 
 inline constexpr int kWidestGroup = 1024;
 inline constexpr int kRowRegisters = 64;  // the most that a thread of the widest group can have
+inline constexpr int kFewValues = 8;
 
-// Kernels that take one are launched by enqueue(), on its shape().
 template <class T, int Values, bool Aligned>
 class ResidentRows : public RowTiling<T, Values, kWidestGroup, Aligned> {
   using Tiling = RowTiling<T, Values, kWidestGroup, Aligned>;
 
  public:
+  using Part = typename Tiling::Part;
   static constexpr int kValues = Values;
   static constexpr bool kAligned = Aligned;
 
@@ -26,79 +27,69 @@ class ResidentRows : public RowTiling<T, Values, kWidestGroup, Aligned> {
     const int64_t threads = divide_up(axis.length, Values);
     if (threads <= kBlock) return;
     const int most = largest_cluster();
-    if (threads > std::min(most, kPortableCluster) * kWidestGroup) return;
-    cluster_ = static_cast<unsigned>(std::min<int64_t>(divide_up(threads, kBlock), most));
-    this->cut(cluster_, divide_up(threads, cluster_ * kWarp) * kWarp);
+    if (threads > most * kWidestGroup) return;
+    const int64_t block =
+        divide_up(threads, std::min<int64_t>(divide_up(threads, kBlock), most) * kWarp) * kWarp;
+    cluster_ = static_cast<unsigned>(divide_up(threads, block));
+    this->cut(cluster_, block);
   }
 
-  // If not, the rows are too long for the registers, and a fold must find their totals first.
-  bool whole() const { return this->segments() == cluster_; }
-  Grid shape() const { return {this->grid(), this->block(), cluster_}; }
+  // The kernel's first steps are begin() and Part::load(). It calls look_ahead() once its loads have arrived.
+  template <class Monoid, class... Parameters>
+  void launch(void (*kernel)(ResidentRows, RowMerge<Monoid>, Parameters...), cudaStream_t stream,
+              const Allocator& allocator, std::type_identity_t<Parameters>... arguments) const {
+    using Value = typename Monoid::Value;
+    const Grid grid{this->grid(), this->block(), cluster_};
+    if (this->segments() == cluster_) return enqueue(kernel, grid, stream, *this, {}, arguments...);
 
-  // A kernel's first step. While earlier kernels end, it prefetches the block's part of `input`.
-  __device__ typename Tiling::Part begin(const T* input) const {
-    const auto part = this->mine();
-    if (Aligned && threadIdx.x == 0 && part.has(0)) prefetch(input + part.offset, part.left * sizeof(T));
+    const Axis segments{this->rows(), this->segments(), 1};
+    const Workspace<Value> memory(segments.outer * (1 + segments.length), stream, allocator);
+    Value *const of_row = memory.data(), *const of_segment = of_row + segments.outer;
+    enqueue(kernel, grid, stream, *this, {.of_segment = of_segment}, arguments...);
+    fold<Monoid, true>(of_segment, segments, Widen<Value>{}, StoreAt<Value>{of_row}, stream, allocator);
+    enqueue(kernel, grid, stream, *this,
+            {.of_row = of_row, .segments = static_cast<unsigned>(segments.length)}, arguments...);
+  }
+
+  // While earlier kernels end, it prefetches the block's part of `input`.
+  template <class Monoid>
+  __device__ Part begin(const RowMerge<Monoid>& merge, const T* input) const {
+    const Part part = this->of_block(merge.block());
+    merge.prepare();
+    if (prefetches()) prefetch_range(input + part.offset, part.left);
     await_stream();
     return part;
   }
 
+  // Prefetches for the block that will take this one's place, so that memory stays busy while this one
+  // merges.
+  template <class Monoid, class... Inputs>
+  __device__ void look_ahead(const Part& part, const RowMerge<Monoid>& merge, const Inputs*... inputs) const {
+    const int64_t first = part.offset + (merge.backwards() ? -ahead_ : ahead_) / int{sizeof...(Inputs)};
+    if (prefetches() && first >= 0 && first + part.left <= this->elements())
+      (prefetch_range(inputs + first, part.left), ...);
+  }
+
+  // For a vector that all rows share, or null.
+  __device__ static void prefetch_shared(const Part& part, const T* vector) {
+    if (prefetches() && part.row == 0 && vector != nullptr) prefetch_range(vector + part.column, part.left);
+  }
+
  private:
+  __device__ static bool prefetches() { return Values > kFewValues && threadIdx.x == 0; }
+
   unsigned cluster_ = 1;
+  // In elements. Much further ahead, a line would be evicted before its turn.
+  int ahead_ = device_attribute(cudaDevAttrL2CacheSize) / 7 / sizeof(T);
 };
 
 // Calls body(tiling) for a kernel that accesses `arrays`. Short rows take few values a thread, so that a
 // warp's accesses stay together.
 template <class T, int Many = 32, class Body>
 void with_resident_rows(Axis axis, std::initializer_list<const void*> arrays, const Body& body) {
-  constexpr int kFew = 8;
-  if (axis.length <= kFew * kWarp) return body(ResidentRows<T, kFew, false>(axis));
+  if (axis.length <= kFewValues * kWarp) return body(ResidentRows<T, kFewValues, false>(axis));
   if (packs_align<T>(axis.length, arrays)) return body(ResidentRows<T, Many, true>(axis));
   body(ResidentRows<T, Many, false>(axis));
-}
-
-// The values that the thread does not have become 0.
-template <class Part, class T, int Values>
-__device__ void load_values(const Part& part, const T* input, float (&values)[Values]) {
-  Pack<T> packs[Values / kPack<T>];
-  part.load(input, packs);
-#pragma unroll
-  for (int v = 0; v < Values; ++v) values[v] = widen(packs[v / kPack<T>][v % kPack<T>]);
-}
-
-// Merges the results of merge_group() across the cluster. All its threads must call it, once for each Monoid.
-// Each block sends its result to all, and waits for theirs, so none ends while it can still be written to.
-template <class Monoid, class Value>
-__device__ Value merge_cluster(Value value) {
-#if __CUDA_ARCH__ >= 900
-  const unsigned blocks = __clusterSizeInBlocks();
-  if (blocks == 1) return value;
-  __shared__ Mbarrier received;
-  __shared__ Value of_block[kWidestCluster];
-  if (threadIdx.x == 0) {
-    received.init(1);
-    received.arrive_expecting(blocks * sizeof(Value));
-  }
-  __cluster_barrier_arrive_relaxed();
-  __cluster_barrier_wait();  // Every block has started, and has its barrier.
-  if (threadIdx.x < blocks) {
-    using Word = std::conditional_t<sizeof(Value) == 4, uint32_t, uint64_t>;
-    void* slot = __cluster_map_shared_rank(&of_block[__clusterRelativeBlockRank()], threadIdx.x);
-    void* barrier = __cluster_map_shared_rank(received.address(), threadIdx.x);
-    cuda::ptx::st_async(static_cast<Word*>(slot), std::bit_cast<Word>(value),
-                        static_cast<uint64_t*>(barrier));
-  }
-  received.wait(0);
-  return merge_stored<Monoid>(of_block, blocks);
-#else
-  return value;
-#endif
-}
-
-// Gives every thread its row's result, if the rows are whole.
-template <class Monoid, class Value>
-__device__ Value merge_row(Value value) {
-  return merge_cluster<Monoid>(merge_group<Monoid>(value));
 }
 
 }  // namespace hpc::detail

@@ -1,6 +1,7 @@
-// A row that fits in registers is read once. For a longer one, or an inner axis, a fold finds the totals
-// first.
+// Rows are held in registers. Along an inner axis, a fold finds the totals first.
 #include "reduction/softmax.cuh"
+
+#include <numbers>
 
 #include "kernels/reduction/fold.cuh"
 #include "kernels/reduction/online.cuh"
@@ -13,7 +14,7 @@ using namespace detail;
 
 struct Single {
   template <class T>
-  __device__ Totals operator()(T element, int64_t) const {
+  __device__ Totals operator()(T element) const {
     return {widen(element), 1};
   }
 };
@@ -23,10 +24,17 @@ struct StoreTotals {
   __device__ void operator()(int64_t index, Totals value) const { totals[index] = Online::finish(value); }
 };
 
+// As __expf(), without the three instructions that keep denormal results.
+__device__ float quick_exp(float x) {
+  float power;
+  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(power) : "f"(x * std::numbers::log2e_v<float>));
+  return power;
+}
+
 // An element becomes a term, and when the sum is known, the term a result.
 template <class T, bool Logarithm>
 struct Form {
-  __device__ static float power(float shifted) { return Float16<T> ? __expf(shifted) : expf(shifted); }
+  __device__ static float power(float shifted) { return Float16<T> ? quick_exp(shifted) : expf(shifted); }
   __device__ static float term(float shifted) { return Logarithm ? shifted : power(shifted); }
   // For terms of elements from which `shift` was subtracted.
   __device__ static float normalizer(Totals row, float shift) {
@@ -39,18 +47,23 @@ struct Form {
 
 // A 16-bit kernel has fewer bytes in flight, and makes up for it with more blocks.
 template <class T, class Rows>
-constexpr int kRegisters = Float16<T> && Rows::kAligned ? 48 : kRowRegisters;
+constexpr int kRegisters = !Float16<T>      ? kRowRegisters
+                           : Rows::kAligned ? 48
+                                            : 56;
 
-// `known` is null if the rows are whole. A block shifts its elements by its own maximum, or by a finite value
-// if all are masked, and so needs the rest of its cluster only at the end.
+// A block shifts its elements by its own maximum, or by a finite value if all are masked, and so needs the
+// rest of its row only at the end.
 template <bool Logarithm, class T, class Rows>
-__global__ __maxnreg__((kRegisters<T, Rows>)) void rows_kernel(const T* input, T* output, Rows tiling,
-                                                               const Totals* known) {
+__global__ __maxnreg__((kRegisters<T, Rows>)) void rows_kernel(Rows tiling, RowMerge<Online> merge,
+                                                               const T* input, T* output) {
   using F = Form<T, Logarithm>;
   constexpr int kValues = Rows::kValues;
-  const auto part = tiling.begin(input);
+  const auto part = tiling.begin(merge, input);
+  Pack<T> packs[Rows::kPacks];
+  part.load(input, packs);
   float x[kValues];
-  load_values(part, input, x);
+#pragma unroll
+  for (int v = 0; v < kValues; ++v) x[v] = packs[v / Rows::N].wide(v % Rows::N);
   if (!part.has(kValues - 1)) {
 #pragma unroll
     for (int v = 0; v < kValues; ++v) x[v] = part.has(v) ? x[v] : -kInfinity;
@@ -58,13 +71,14 @@ __global__ __maxnreg__((kRegisters<T, Rows>)) void rows_kernel(const T* input, T
   const float shift =
       fmaxf(merge_group<Largest>(merge_pairwise<Largest, kValues>([&](int v) { return x[v]; })),
             std::numeric_limits<float>::lowest());
+  tiling.look_ahead(part, merge, input);
   const float sum = merge_pairwise<Sum<float>, kValues>([&](int v) {
     x[v] = F::term(x[v] - shift);
     return Logarithm ? F::power(x[v]) : x[v];
   });
-  const Totals row =
-      known != nullptr ? known[part.row] : merge_cluster<Online>(Totals{shift, merge_group<Sum<float>>(sum)});
-  const float normalizer = F::normalizer(row, shift);
+  const auto row = merge([&] { return Totals{shift, merge_group<Sum<float>>(sum)}; });
+  if (!row) return;
+  const float normalizer = F::normalizer(*row, shift);
 #pragma unroll
   for (int p = 0; p < Rows::kPacks; ++p) {
     part.store(output, p, Pack<T>::of([&](int i) { return F::result(x[p * Rows::N + i], normalizer); }));
@@ -91,7 +105,7 @@ __global__ __launch_bounds__(kBlock) void columns_kernel(const T* input, T* outp
   for (int p = 0; p < kPacks; ++p) {
     if (part.count(p) == 0) break;
     Pack<T>::of([&](int i) {
-      return F::result(F::term(widen(packs[p][i]) - largest[i]), normalizer[i]);
+      return F::result(F::term(packs[p].wide(i) - largest[i]), normalizer[i]);
     }).store(output + part.offset + part.start(p), part.width);
   }
 }
@@ -104,11 +118,7 @@ void run(const T* input, T* output, Axis axis, cudaStream_t stream, const Alloca
   check.sizes("axis", axis);
   if (axis.inner == 1) {
     with_resident_rows<T>(axis, {input, output}, [&]<class Rows>(Rows tiling) {
-      const Workspace<Totals> totals(tiling.whole() ? 0 : axis.outer, stream, allocator);
-      if (totals.data() != nullptr) {
-        fold<Online, true>(input, axis, Single{}, StoreTotals{totals.data()}, stream, allocator);
-      }
-      enqueue(rows_kernel<Logarithm, T, Rows>, tiling.shape(), stream, input, output, tiling, totals.data());
+      tiling.launch(rows_kernel<Logarithm, T, Rows>, stream, allocator, input, output);
     });
   } else {
     const ColumnTiling<T> tiling(axis);
