@@ -10,6 +10,8 @@
 #include "common/cuda_check.cuh"
 #include "common/tensor.cuh"
 #include "common/timer.cuh"
+#include "convolution/conv_implicit_gemm.cuh"
+#include "convolution/conv_winograd.cuh"
 #include "cuda13/cluster.cuh"
 #include "cuda13/fp8_gemm.cuh"
 #include "cuda13/tma.cuh"
@@ -106,6 +108,30 @@ void multiplication() {
   expect_all("fp8_gemm", y, kCols);
 }
 
+void convolution() {
+  using namespace hpc::convolution;
+  const ConvParams params{.batch = 2,
+                          .in_channels = 8,
+                          .out_channels = 4,
+                          .in_height = 16,
+                          .in_width = 16,
+                          .kernel_h = 3,
+                          .kernel_w = 3,
+                          .stride_h = 1,
+                          .stride_w = 1,
+                          .pad_h = 0,
+                          .pad_w = 0,
+                          .dilation_h = 1,
+                          .dilation_w = 1};
+  Tensor<float> images = filled(2 * 8 * 16 * 16, 0.5F), weights = filled(4 * 8 * 3 * 3, 0.25F);
+  Tensor<float> maps(2 * 4 * out_height(params) * out_width(params));
+  conv2d_implicit_gemm<float>(images.data(), weights.data(), maps.data(), params);
+  expect_all("implicit GEMM", maps, 9);
+  maps.zero();
+  conv2d_winograd(images.data(), weights.data(), maps.data(), params, {.tile_size = 6});
+  expect_all("Winograd", maps, 9);
+}
+
 void flash_attention() {
   int batch = 2, heads = 8, seq = 512, dim = 64;
   int total = batch * heads * seq * dim;
@@ -157,8 +183,8 @@ int main() {
     return 77;
   }
   try {
-    for (const auto part :
-         {common, elementwise, reduction, multiplication, flash_attention, attention, quantization, cuda13})
+    for (const auto part : {common, elementwise, reduction, multiplication, convolution, flash_attention,
+                            attention, quantization, cuda13})
       part();
   } catch (const std::exception& error) {
     std::fprintf(stderr, "kernel_tour: %s\n", error.what());
