@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "../../bench/kernels/graph.hpp"
+#include "kernels/kernel_log.hpp"
 #include "support/vectors.hpp"
 
 namespace lux::test {
@@ -25,7 +26,13 @@ testing::AssertionResult within(const std::vector<double>& actual, const std::ve
 }
 
 void run_in_graph(const std::function<void(cudaStream_t)>& queue) {
-  const bench::Graph graph(queue);
+  const bench::Graph graph([&](cudaStream_t stream) {
+    queue(stream);
+    cudaStreamCaptureStatus status{};
+    cudaGraph_t captured = nullptr;
+    CUDA_CHECK(cudaStreamGetCaptureInfo(stream, &status, nullptr, &captured));
+    if (status == cudaStreamCaptureStatusActive) log_kernels(captured);
+  });
   graph.launch();
   CUDA_CHECK(cudaStreamSynchronize(graph.stream()));
 }

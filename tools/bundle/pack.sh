@@ -7,7 +7,8 @@ readonly limit_mib=40
 
 rm -rf "$bundle"
 mkdir -p "$bundle/bench" "$bundle/tests/python"
-cp -a "$build/bin" "$build/lib" examples LICENSE tools/bundle/run "$bundle"
+cp -a "$build/bin" "$build/lib" "$build/licenses" examples LICENSE tools/bundle/run tools/sanitize_kernels.sh "$bundle"
+cp -a "$build"/licenses-dev/* "$bundle/licenses"
 cp -a bench/*.py bench/recorded "$bundle/bench"
 # The Python tests of the families that were built, as CTest lists them, and the modules that they import.
 find tests/python -name '*.py' ! -name 'test_*' -exec cp {} "$bundle/tests/python" \;
