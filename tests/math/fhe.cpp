@@ -36,9 +36,8 @@ TEST(Keystream, IsKeyedBlake3OfItsCounter) {
 }
 
 TEST(Noise, TUniformHasHalfTheWeightOnItsEnds) {
-  std::vector<int64_t> values;
-  for (uint64_t top = 0; top < 8; ++top)
-    values.push_back(static_cast<int64_t>(t_uniform(top << 61 | 12345, 1)));
+  std::vector<int64_t> values(8);
+  for (uint64_t top = 0; top < 8; ++top) values[top] = static_cast<int64_t>(t_uniform(top << 61 | 12345, 1));
   EXPECT_EQ(values, (std::vector<int64_t>{-2, -1, -1, 0, 0, 1, 1, 2}));
 }
 
