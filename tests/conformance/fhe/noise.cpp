@@ -21,9 +21,11 @@ struct Variances {
     bootstrap = n * (k + 1) * levels * N * digit(p.base_log) * variance_of(p.glwe_noise) +
                 small_ones * (1 + large_ones) * rounding(levels * p.base_log);
     if (mode == LUX_FHE_FFT) {
-      fft = 0.00705 * n * std::exp2(2.0 * p.base_log - 106) * std::pow(levels * (k + 1), 1.01827) *
-                std::pow(k * N, 1.22003) * N +
-            n * (1 + large_ones) * rounding(32);
+      // TFHE-rs fitted this to its own FFT. Another rounds as often in other places, and so differs a little.
+      const double fit = 0.00705 * n * std::exp2(2.0 * p.base_log - 106) *
+                         std::pow(levels * (k + 1), 1.01827) * std::pow(k * N, 1.22003) * N;
+      fft_least = 0.75 * fit;
+      fft_most = 1.5 * fit + n * (1 + large_ones) * rounding(32);
     }
     // A digit's mean goes into switch_bias().
     key_switch = k * N * p.switch_levels * (digit(p.switch_base_log) - 0.25) * variance_of(p.lwe_noise) +
@@ -32,7 +34,7 @@ struct Variances {
   }
 
   double bootstrap, key_switch, modulus_switch;
-  double fft = 0;  // at most: TFHE-rs's fit to its own FFT, and accumulators of 32 bits
+  double fft_least = 0, fft_most = 0;
 };
 
 // A digit's mean is -1/2, so a key switch adds half the sum of its key's noise to every ciphertext.
@@ -122,20 +124,21 @@ class TfheNoise : public Tfhe {
     }
 
     const Variances v(client, mode);
-    const double rest = v.key_switch + v.modulus_switch, most = v.bootstrap + v.fft;
-    expect_variance("after the modulus switch", at_switch, norm * norm * v.bootstrap + rest,
+    const double rest = v.key_switch + v.modulus_switch;
+    const double least = v.bootstrap + v.fft_least, most = v.bootstrap + v.fft_most;
+    expect_variance("after the modulus switch", at_switch, norm * norm * least + rest,
                     norm * norm * most + rest);
-    expect_variance("at the output", at_output, v.bootstrap, most);
+    expect_variance("at the output", at_output, least, most);
     const Moments switched(at_switch), out(at_output);
     EXPECT_NEAR(switched.mean, switch_bias(client) + (first + second) * out.mean,
-                6 * std::sqrt(switched.variance / switched.count));
+                6 * std::sqrt(rest / switched.count));
   }
 
   static size_t batch(size_t on_a_cpu) { return on_gpu() ? 1000 : on_a_cpu; }
 };
 LUX_ON_EVERY_TARGET(TfheNoise);
 
-// The long form makes 100,000 bootstraps on a GPU.
+// The long form makes 100,000 bootstraps on a GPU, and prints the noise.
 size_t default_rounds() { return long_tests() ? 100 : 2; }
 
 TEST_P(TfheNoise, DefaultSetExact) { run(LUX_FHE_DEFAULT, LUX_FHE_EXACT, batch(16), default_rounds()); }

@@ -1,5 +1,6 @@
 // Loaded keys, word for word against the reference.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <numeric>
@@ -197,9 +198,9 @@ TEST_P(Tfhe, ThreadsShareKeysThatOutliveTheirContext) {
   const Samples& samples = all_samples()[3];
   const Keys keys = load(samples.params, LUX_FHE_EXACT, samples.bsk, samples.ksk);
   lux_gpu_destroy(std::exchange(gpu, lux_gpu_create_with_backend(backend())));
-  std::vector<std::jthread> threads;
-  for (int i = 0; i < 4; ++i) {
-    threads.emplace_back([&] {
+  std::array<std::jthread, 4> threads;
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&] {
       const Words data = samples.large;
       ASSERT_OK(
           lux_fhe_apply(gpu, keys.get(), host(data), 3, {host(samples.tables), 3, {}}, host(data), nullptr));

@@ -63,7 +63,8 @@ typedef struct LuxFheOps {
 
   /** The ciphertexts that the backend rotates at once. A batch is best cut into multiples of it. */
   size_t (*wave)(LuxQueue* queue);
-  /** The words of a bootstrap key that it is best to transform at a time, for a single rotation. */
+  /** The words of a bootstrap key that it is best to transform at a time, for a single rotation. A shape that
+   * `rotation->plan` accepts, it accepts with a smaller n too. */
   size_t key_piece_words;
   /** The expected time of one ciphertext's call with a key in host memory, by which AUTO picks a backend: of
       filling an exact key and rotating by it, and of switch_by_words(). */

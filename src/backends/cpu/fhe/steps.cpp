@@ -87,7 +87,7 @@ void switch_by_words(LuxQueue*, const LuxSwitchKey* key, uint64_t q, LuxBuffer i
 size_t wave(LuxQueue*) { return 8 * thread_count(); }
 
 double rotation_seconds(LuxQueue*, size_t key_words, uint32_t) {
-  return 5e-9 * static_cast<double>(key_words);
+  return 8e-9 * static_cast<double>(key_words);
 }
 
 // Threads share the memory's bandwidth.

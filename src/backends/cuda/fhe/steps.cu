@@ -101,7 +101,7 @@ size_t wave(LuxQueue* queue) { return size_t{4} * queue->device.properties().mul
 // As measured on an H100. A key's copy goes at the speed of the threads that stage it.
 double switch_seconds(LuxQueue*, size_t key_words, uint64_t) {
   return 60e-6 +
-         std::max(0.2e-9, 0.9e-9 / static_cast<double>(thread_count())) * static_cast<double>(key_words);
+         std::max(0.28e-9, 0.9e-9 / static_cast<double>(thread_count())) * static_cast<double>(key_words);
 }
 
 double rotation_seconds(LuxQueue* queue, size_t key_words, uint32_t n) {
