@@ -47,14 +47,14 @@ class RingCall {
     require(ring->forward.queue().shares_device(*queue_), "ring belongs to another backend or device");
   }
 
-  LuxBuffer elements(LuxBuffer buffer, size_t count, const char* name) const {
-    buffer = checked_buffer(*queue_, buffer, byte_size(count, element_, "count"), name);
+  LuxBuffer elements(const LuxBuffer& given, size_t count, const char* name) const {
+    const LuxBuffer buffer = checked_buffer(*queue_, given, byte_size(count, element_, "count"), name);
     require(reinterpret_cast<uintptr_t>(buffer.data) % 8 == 0, name, " is not 8-byte aligned");
     return buffer;
   }
 
-  LuxBuffer input(LuxBuffer buffer, size_t count, const char* name, const LuxBuffer& output) const {
-    buffer = elements(buffer, count, name);
+  LuxBuffer input(const LuxBuffer& given, size_t count, const char* name, const LuxBuffer& output) const {
+    const LuxBuffer buffer = elements(given, count, name);
     require(same_range(buffer, output) || !overlap(buffer, output), "output overlaps ", name, " in part");
     return buffer;
   }
@@ -67,12 +67,11 @@ class RingCall {
   size_t element_;
 };
 
-void transform(LuxGPU* gpu, const LuxRing* ring, bool inverse, LuxBuffer input, size_t count,
-               LuxBuffer output, LuxStream* stream) {
+void transform(LuxGPU* gpu, const LuxRing* ring, bool inverse, const LuxBuffer& input, size_t count,
+               const LuxBuffer& output, LuxStream* stream) {
   const RingCall call(gpu, ring, stream);
-  output = call.elements(output, count, "output");
-  input = call.input(input, count, "input", output);
-  if (count != 0) (inverse ? ring->inverse : ring->forward).run(call.steps(), ring->natural, input, output);
+  const LuxBuffer to = call.elements(output, count, "output"), from = call.input(input, count, "input", to);
+  if (count != 0) (inverse ? ring->inverse : ring->forward).run(call.steps(), ring->natural, from, to);
 }
 
 // A piece of a buffer where the backend can use it: in place, or in a copy.

@@ -49,7 +49,7 @@ class Products {
 
   // For each i below `count`. The buffers are 8-byte aligned device memory; on the CPU any memory will do.
   // `out` gets residues, and may be `b`, or with equal rows and columns `a`. It only queues, and on the CPU
-  // its time does not depend on the words.
+  // its time does not depend on the words, if they are digits or residues.
   void run(const LuxBuffer& a, const LuxBuffer& b, const LuxBuffer& out, size_t count, bool accumulate) const;
 
  private:

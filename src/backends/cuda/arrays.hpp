@@ -11,7 +11,8 @@ template <class Run>
 void run_arrays(LuxQueue& queue, size_t array_bytes, size_t alignment, const LuxBuffer& input,
                 const LuxBuffer& output, const Run& run) {
   constexpr size_t kPieceBytes = size_t{256} << 20, kLeastChunk = size_t{256} << 10;
-  if (!on_device(input) && !on_device(output) && array_bytes <= kChunkBytes / 2) {
+  const bool small = array_bytes <= kChunkBytes / (input.size > array_bytes ? 2 : 4);
+  if (small && !on_device(input) && !on_device(output)) {
     // Small arrays in host memory: the transfers of both directions overlap.
     const size_t chunk_bytes = std::clamp(input.size / (2 * kCopyThreads), kLeastChunk, kChunkBytes / 2);
     const size_t step = std::max<size_t>(chunk_bytes / array_bytes, 1) * array_bytes;

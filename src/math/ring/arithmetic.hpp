@@ -3,8 +3,9 @@
 //   enter(x)                   the loose form of a residue
 //   times(x, factor)           for any loose x
 //   forward<Tidy>(x, y, w)     x + w y and x - w y. Of two stages in a row, the first must be Tidy.
-//   inverse(x, y, w)           x + y and (x - y) w, from what enter(), times() or inverse() gave
-//   settle(x), reduce(x)       the residue of such a value; that of any loose one, or of each in an array
+//   inverse<Tidy>(x, y, w)     x + y and (x - y) w, of what enter(), times() or inverse() gave. It must be
+//                              Tidy unless both are products.
+//   settle(x), reduce(x)       the residue of a product; that of any loose value, or of each in an array
 // With kTakesAnyWord, every word is a loose value. None of these branches on a value.
 #pragma once
 
@@ -39,7 +40,7 @@ struct NearMultiplier : ExactMultiplier<Word> {
 };
 
 // Harvey's lazy butterflies. A forward value may fill the word: tidying makes room for what the stages up to
-// the next one add. An inverse value is below kSlack q.
+// the next one add. An inverse value is below kRoom q.
 template <class Multiplier>
 class Shoup {
   static constexpr uint32_t kBits = Multiplier::kBits, kSlack = Multiplier::kSlack;
@@ -56,6 +57,7 @@ class Shoup {
       : q_(prime.modulus.value()),
         negated_(0 - prime.modulus.value()),
         slack_(kSlack * prime.modulus.value()),
+        room_(kRoom * prime.modulus.value()),
         negated_room_(0 - kRoom * prime.modulus.value()),
         ratio_(prime.ratio),
         ratio_shift_(prime.ratio_shift),
@@ -78,10 +80,11 @@ class Shoup {
     x = x + product;
   }
 
+  template <bool Tidy>
   LUX_INLINE void inverse(Word& x, Word& y, const Factor<Word>& w) const {
-    const Word complement = slack_ - y;
-    y = times(x + complement, w);
-    x = Multiplier::raise(x - complement, slack_);
+    const Word complement = room_ - y, difference = x + complement;
+    x = Tidy || kRoom < 2 * kSlack ? Multiplier::raise(x - complement, room_) : x + y;
+    y = times(difference, w);
   }
 
   LUX_INLINE Word settle(Word x) const { return below_q(kSlack == 4 ? lower(x, q_ + q_) : x); }
@@ -105,7 +108,7 @@ class Shoup {
     return lower(kBits == 64 ? x : x & Word(~uint64_t{0} >> (64 - kBits)), q_);
   }
 
-  Word q_, negated_, slack_, negated_room_, ratio_;
+  Word q_, negated_, slack_, room_, negated_room_, ratio_;
   uint32_t ratio_shift_;
   Factor<Word> one_;
 };
@@ -147,6 +150,7 @@ class Montgomery {
     x = add(x, product);
   }
 
+  template <bool>
   LUX_INLINE void inverse(Word& x, Word& y, const Factor<Word>& w) const {
     const Word difference = sub(x, y);
     x = add(x, y);
@@ -178,11 +182,12 @@ LUX_INLINE auto spread(const Arithmetic& arithmetic, const Factor<uint64_t>& w) 
   return arithmetic.factor(Word(w.value), Word(w.companion));
 }
 
-// The first `stages` stages of a subtree, at most `Most`, on values that are in the order of their addresses;
-// an inverse runs them last to first. factor(depth, i) is that of the subtree's node i at that depth.
-template <bool Inverse, size_t Most = 64, class Arithmetic, class Word, size_t Count, class Factors>
+// The first `Most` stages of a subtree, or if fewer are given then `stages`, on values that are in the order
+// of their addresses. An inverse runs them last to first. factor(depth, i) is that of node i at that depth.
+template <bool Inverse, size_t Most = 64, class Arithmetic, class Word, size_t Count, class Factors,
+          class Stages = std::integral_constant<uint32_t, Most>>
 LUX_INLINE void butterflies(const Arithmetic& arithmetic, std::array<Word, Count>& x, const Factors& factor,
-                            uint32_t stages = Most) {
+                            Stages stages = {}) {
   constexpr size_t kDepths = std::min<size_t>(std::countr_zero(Count), Most);
   if constexpr (kDepths != 0) {
     unrolled<kDepths>([&](auto turn) LUX_INLINE_LAMBDA {
@@ -195,7 +200,9 @@ LUX_INLINE void butterflies(const Arithmetic& arithmetic, std::array<Word, Count
         LUX_UNROLL
         for (size_t i = 2 * node * kHalf; i < (2 * node + 1) * kHalf; ++i) {
           if constexpr (Inverse) {
-            arithmetic.inverse(x[i], x[i + kHalf], w);
+            const bool products = !std::is_integral_v<Stages> && kDepth + 1 < kDepths && (i & kHalf / 2) != 0;
+            products ? arithmetic.template inverse<false>(x[i], x[i + kHalf], w)
+                     : arithmetic.template inverse<true>(x[i], x[i + kHalf], w);
           } else {
             arithmetic.template forward<kDepth % 2 == 0>(x[i], x[i + kHalf], w);
           }

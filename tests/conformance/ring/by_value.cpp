@@ -111,6 +111,12 @@ TEST_P(Rings, PolyMulIsTheSchoolbookProduct) {
   check_product(gpu, random, random_words(random, 1 << 17), random_words(random, 1 << 17), 0);
 }
 
+TEST_P(Rings, PolyMulWithFourPrimes) {
+  if (!on_gpu() && !long_tests()) GTEST_SKIP() << "a long test";
+  const size_t n = 1 << 23;
+  check_product(gpu, random, random_words(random, n), random_words(random, n), ~uint64_t{0});
+}
+
 // The integers are as large as they can be, at each width of the modulus: so also where one more prime is
 // needed.
 TEST_P(Rings, PolyMulHoldsTheLargestSums) {

@@ -81,7 +81,7 @@ class Kernels {
           const auto w =
               arithmetic.factor(repeated<kNodes>(trees.values + at), repeated<kNodes>(trees.companions + at));
           if constexpr (Inverse) {
-            arithmetic.inverse(x[2 * pair], x[2 * pair + 1], w);
+            arithmetic.template inverse<true>(x[2 * pair], x[2 * pair + 1], w);
           } else {
             arithmetic.template forward<(kRadixBits + Depth) % 2 == 0>(x[2 * pair], x[2 * pair + 1], w);
           }
@@ -112,13 +112,7 @@ class Kernels {
     for (size_t tree = 0; tree < trees.count; ++tree) {
       const Rows<kBottomRows, kBottomRows> rows{tree * kBottomRows * kWidth, 0};
       auto x = rows.load(trees.from);
-      if (kWidth > 1 && trees.next != nullptr) {
-        const size_t at = trees.to - trees.next->origin + rows.first;
-        unrolled<kBottomRows * kWidth / 8>([&](size_t line) LUX_INLINE_LAMBDA {
-          __builtin_prefetch(trees.next->from + at + 8 * line, 0, 2);
-          __builtin_prefetch(trees.next->to + at + 8 * line, 0, 2);
-        });
-      }
+      trees.next->advance<kBottomRows * kWidth / 2>();
       if (Inverse || trees.top) rows.admit(arithmetic, trees, x);
       if constexpr (Inverse && kWidth > 1) inner_stages(arithmetic, trees, trees.node + tree, x);
       butterflies<Inverse>(arithmetic, x, [&](size_t depth, size_t i) LUX_INLINE_LAMBDA {
@@ -146,6 +140,7 @@ class Kernels {
       Rows<kRows * kRun, kRun> rows{tree << trees.bits, size_t{1} << (trees.bits - Bits)};
       for (const size_t end = rows.first + columns; rows.first < end; rows.first += kRun * kWidth) {
         auto x = rows.load(trees.from);
+        trees.next->advance<kRows * kRun * kWidth / 4>();
         if (!Inverse && trees.top) rows.admit(arithmetic, trees, x);
         butterflies<Inverse, Bits>(arithmetic, x, factor);
         if (Inverse && trees.top) finish_inverse(arithmetic, *trees.prime, x);

@@ -5,9 +5,22 @@
 
 namespace lux::cpu::LUX_LEVEL {
 
-// What to fetch into the cache while the polynomial that is written at `origin` is finished.
-struct NextPolynomial {
-  const uint64_t *origin, *from, *to;
+// The next polynomial's input and output. The kernels bring them into the cache a few lines at a time, since
+// memory cannot keep up with a single pass.
+struct Prefetcher {
+  const uint64_t *from, *to;
+  size_t done, size;  // words
+
+  template <size_t Words>
+  LUX_INLINE void advance() {
+    if (Words < 8 || done + Words > size) return;
+    LUX_UNROLL
+    for (size_t at = 0; at < Words; at += 8) {
+      __builtin_prefetch(from + done + at, 0, 2);
+      __builtin_prefetch(to + done + at, 0, 2);
+    }
+    done += Words;
+  }
 };
 
 // Consecutive subtrees of 2^bits words each.
@@ -18,8 +31,8 @@ struct Subtrees {
   uint64_t* to;
   uint32_t bits;
   size_t node, count;
-  bool top;                    // whether this is the whole tree
-  const NextPolynomial* next;  // or NULL
+  bool top;          // whether this is the whole tree
+  Prefetcher* next;  // Threads may share one only if it is empty.
 };
 
 struct RingKernels {

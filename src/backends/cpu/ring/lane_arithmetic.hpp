@@ -98,6 +98,7 @@ class Floating {
     y = word(hn::Sub(centred, product));
   }
 
+  template <bool>
   LUX_INLINE void inverse(Word& x, Word& y, Word w) const {
     const Real sum = hn::Add(real(x), real(y));
     y = times(word(hn::Sub(real(x), real(y))), w);

@@ -73,7 +73,7 @@ class Schedule {
 
   LUX_INLINE void upper(Subtrees trees, size_t part, size_t parts) const {
     const uint32_t depth = stages(trees);
-    const size_t columns = (size_t{1} << (trees.bits - depth)) / parts;
+    const size_t columns = size_t{1} << (trees.bits - depth - std::countr_zero(parts));
     trees.to += part * columns;
     trees.from = inverse_ ? trees.to : trees.from + part * columns;
     kernels_.upper[depth - 1](trees, columns);
@@ -89,7 +89,7 @@ struct Polynomial {
 };
 
 void transform_one(const LuxRingTransform& transform, size_t prime, bool natural, Polynomial words,
-                   const NextPolynomial* next, size_t threads) {
+                   Prefetcher next, size_t threads) {
   const RingTables tables(transform);
   const uint32_t bits = transform.bits;
   const auto reorder = [&](const uint64_t* from) {
@@ -107,7 +107,7 @@ void transform_one(const LuxRingTransform& transform, size_t prime, bool natural
                       .node = transform.negacyclic ? 1U : 0U,
                       .count = 1,
                       .top = true,
-                      .next = next};
+                      .next = &next};
   const Schedule schedule(kernels_for(*tree.prime, bits, transform.inverse), transform.inverse);
   threads == 1 ? schedule.run(tree) : schedule.run_shared(tree, threads);
   if (natural && !transform.inverse) reorder(words.to);
@@ -116,6 +116,7 @@ void transform_one(const LuxRingTransform& transform, size_t prime, bool natural
 // locate(i) is the Polynomial of that index, which has prime i mod prime_count.
 template <class Locate>
 void transform_all(const LuxRingTransform& transform, bool natural, size_t count, const Locate& locate) {
+  const auto prime_of = [&](size_t i) { return i < transform.prime_count ? i : i % transform.prime_count; };
   const size_t threads = transform.bits > kShareBits + 1 ? thread_count() : 1;
   const size_t shared =
       threads > 1 && count % threads <= threads / 2 && count < 4 * threads ? count % threads : 0;
@@ -123,15 +124,15 @@ void transform_all(const LuxRingTransform& transform, bool natural, size_t count
   parallel_ranges(count - shared, grain, [&](size_t begin, size_t end) {
     const DefaultFloatMode mode;
     for (size_t i = begin; i < end; ++i) {
-      const Polynomial words = locate(i), after = locate(std::min(i + 1, end - 1));
-      const NextPolynomial next{words.to, after.from, after.to};
       const bool fetches = i + 1 < end && transform.bits <= kMostFetchedBits;
-      transform_one(transform, i % transform.prime_count, natural, words, fetches ? &next : nullptr, 1);
+      const Polynomial after = locate(fetches ? i + 1 : i);
+      const Prefetcher next{after.from, after.to, 0, fetches ? size_t{1} << transform.bits : 0};
+      transform_one(transform, prime_of(i), natural, locate(i), next, 1);
     }
   });
   // The last few would leave most threads idle, so all threads work on each.
   for (size_t i = count - shared; i < count; ++i) {
-    transform_one(transform, i % transform.prime_count, natural, locate(i), nullptr, threads);
+    transform_one(transform, prime_of(i), natural, locate(i), {}, threads);
   }
 }
 

@@ -58,8 +58,8 @@ struct RingTables {
     return start;
   }
   // Within a round, a subtree's first factor, and from there that of its node i at a depth.
-  static LUX_INLINE size_t subtree_start(size_t subtree) {
-    return subtree / kGroup * (kGroup * kNodes) + subtree % kGroup;
+  static LUX_INLINE uint32_t subtree_start(uint32_t subtree) {
+    return subtree + subtree / kGroup * (kGroup * (kNodes - 1));
   }
   static LUX_INLINE uint32_t node_offset(uint32_t depth, uint32_t i) {
     return ((1U << depth) - 1 + i) * kGroup;
@@ -71,7 +71,7 @@ struct RingTables {
   uint64_t* factors;
 };
 
-// Queues the transform of `count` elements in device memory.
+// Queues the transform of `count` elements in device memory, which take at most 256 MiB or are one.
 void queue_transform(Device& device, cudaStream_t stream, const LuxRingTransform& transform, bool natural,
                      const uint64_t* input, uint64_t* output, size_t count);
 

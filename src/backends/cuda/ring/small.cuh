@@ -37,7 +37,7 @@ __global__ void small_kernel(RingTables tables, bool natural, const uint64_t* in
                           RingTables::node_offset(depth, node & ((1U << depth) - 1)));
       uint64_t* pair = words + first + place + (node << bit);
       uint64_t x = pair[0], y = pair[1U << bit];
-      Inverse ? arithmetic.inverse(x, y, w) : arithmetic.template forward<true>(x, y, w);
+      Inverse ? arithmetic.template inverse<true>(x, y, w) : arithmetic.template forward<true>(x, y, w);
       pair[0] = x;
       pair[1U << bit] = y;
     }

@@ -9,6 +9,10 @@ size_t element_bytes(const LuxRingTransform& transform) {
 }
 
 void plan_ring(LuxQueue&, LuxRingTransform* transform) {
+  if (transform->bits > 32) {
+    fail(LUX_ERROR_OUT_OF_MEMORY, "a polynomial of 2^", transform->bits,
+         " words and its tables do not fit a GPU");
+  }
   transform->tables.size = RingTables(*transform).size();
 }
 
@@ -43,9 +47,9 @@ void transform_each(LuxQueue& queue, const LuxRingTransform* transform, uint64_t
 }
 
 double seconds(LuxQueue*, uint32_t bits, size_t polynomials, size_t steps, size_t host_bytes) {
-  constexpr double kLaunch = 5e-6, kButterfly = 1.5e-12, kRoundTrip = 25e-6;
+  constexpr double kLaunch = 5e-6, kButterfly = 2e-12, kRoundTrip = 25e-6;
   // One thread stages a small transfer, and many a large one.
-  constexpr double kStagedByte = 1 / 12e9, kStaging = 250e-6, kByte = 1 / 45e9;
+  constexpr double kStagedByte = 1 / 10e9, kStaging = 300e-6, kByte = 1 / 38e9;
   const auto bytes = static_cast<double>(host_bytes);
   const double moving =
       host_bytes == 0 ? 0 : kRoundTrip + std::min(bytes * kStagedByte, kStaging + bytes * kByte);
