@@ -64,14 +64,6 @@ class Ring {
         : "memory");
   }
 
-  // As tma_load(), to the same place and barrier in every block.
-  __device__ static void multicast(void* box, const CUtensorMap& map, int row, int column,
-                                   Mbarrier& barrier) {
-    using namespace cuda::ptx;
-    cp_async_bulk_tensor(space_cluster, space_global, box, &map, {column, row}, barrier.address(),
-                         uint16_t{(1 << Blocks) - 1});
-  }
-
  private:
   Stage stages_[Stages];
   Mbarrier full_[Stages], free_[Stages];

@@ -105,13 +105,14 @@ class WgmmaPipeline {
     // The compiler must see that a warp never diverges here, or descriptors leave the uniform registers.
     const int warp = __shfl_sync(~0U, threadIdx.x / kWarp, 0), warpgroup = warp / (kWarpgroup / kWarp);
     Turn turn;
+    if (kTakeTurns && warpgroup == 1) hand_over(warpgroup);
     work.schedule.for_each_tile([&](Tile tile) {
       const int lines = work.operands.lines_of(tile.slice).count, top = tile.top + warp * kFragmentRows;
       __syncwarp();
       if (tile.top + warpgroup * kWgmmaRows >= work.c.m) return pass(turn, lines);
       Sums sums = {};
       if constexpr (kSumsByLine<A>) {
-        sum_by_line(sums, turn, warpgroup, lines);
+        sum_by_line(sums, turn, warpgroup, lines, kTakeTurns && tile.top + kWgmmaRows < work.c.m);
       } else {
         sum_in_place(sums, turn, warpgroup, lines);
       }
@@ -122,12 +123,29 @@ class WgmmaPipeline {
         outboxes_[warp].send(work.c, work.c_map, {top, tile.left + column}, sums + column / 2);
     });
     outboxes_[warp].wait();
+    if (kTakeTurns && warpgroup == 0) take_over(warpgroup);
   }
 
  private:
+  // In narrow tiles the warpgroups fall into step, and both add a line's sums while the tensor cores idle. So
+  // two named barriers make them take turns. A turn ends a little before a line's six terms do.
+  static constexpr bool kTakeTurns = kSplit<A> && Width == 128;
+  static constexpr int kTermsInTurn = 4;
+
+  __device__ static void take_over(int warpgroup) {
+    asm volatile("bar.sync %0, %1;" ::"r"(1 + warpgroup), "n"(kConsumers) : "memory");
+  }
+  __device__ static void hand_over(int warpgroup, bool wanted = true) {
+    asm volatile("{ .reg .pred p; setp.ne.b32 p, %2, 0; @p bar.arrive %0, %1; }" ::"r"(2 - warpgroup),
+                 "n"(kConsumers), "r"(int{wanted})
+                 : "memory");
+  }
+
   // Starts one line's products, for the columns from `box` on.
   template <class Target>
-  __device__ static void start(Target& sums, const Stage& stage, int warpgroup, int box, bool add) {
+  __device__ static void start(Target& sums, const Stage& stage, int warpgroup, int box, bool add,
+                               bool in_turns = false) {
+    int started = 0;
     constexpr bool kAlongK = Job::kLayout == Layout::Transposed;
     // Descriptors count chunks. Where lines run across k, a slice is 16 whole lines.
     constexpr int kAStep = kSliceBytes / kChunkBytes, kBStep = kAlongK ? kAStep : 16 * kLineChunks;
@@ -141,6 +159,7 @@ class WgmmaPipeline {
       } else {
         wgmma<A, typename Job::B>(sums, a + a_slice * kAStep, b + b_slice * kBStep, add || !first);
       }
+      if (kTakeTurns && ++started == kTermsInTurn) hand_over(warpgroup, in_turns);
     });
     wgmma_commit();
   }
@@ -166,14 +185,15 @@ class WgmmaPipeline {
   }
 
   // Registers hold a line's sums for only 128 columns. While one warpgroup adds them, the other multiplies.
-  __device__ void sum_by_line(Sums& sums, Turn& turn, int warpgroup, int lines) {
+  __device__ void sum_by_line(Sums& sums, Turn& turn, int warpgroup, int lines, bool in_turns) {
     constexpr int kParts = Width / 128;
     float part_sums[64] = {};
     for (int line = 0; line < lines; ++line, turn.advance()) {
       const Stage& stage = ring_.acquire(turn);
 #pragma unroll
       for (int part = 0; part < kParts; ++part) {
-        start(part_sums, stage, warpgroup, part * 128 / kBoxLines, false);
+        if (in_turns) take_over(warpgroup);
+        start(part_sums, stage, warpgroup, part * 128 / kBoxLines, false, in_turns);
         wgmma_finish(part_sums);
         if (part == kParts - 1) ring_.release(turn);
 #pragma unroll
