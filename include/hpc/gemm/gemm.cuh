@@ -22,7 +22,8 @@ template <class T>
 concept GemmElement = Float<T> || std::same_as<T, int8_t>;
 
 // float keeps float32 accuracy at every step, and 16-bit floats are summed in float. int8 is summed in int32,
-// scaled in float, rounded to nearest even and saturated.
+// scaled in float, rounded to nearest even and saturated. The three tensor-core steps may lose a float's last
+// bit, and Best does not.
 //
 // The tensor-core steps take working memory from `allocator`: up to a padded copy of A and B, or two for
 // float. Best throws std::runtime_error if it wants cuBLASLt and cannot load it.
