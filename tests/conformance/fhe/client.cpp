@@ -124,6 +124,10 @@ TEST(TfheClient, EveryCallIsFresh) {
   EXPECT_NE(Client(kToy).large_key, Client(kToy).large_key);
   Words both = client.encrypt(Words(20));
   std::ranges::copy(client.encrypt(Words(20)), std::back_inserter(both));
+  // Each row of a key too, whichever thread made it.
+  for (const auto& [key, words] : {std::pair{&client.ksk, size_t{919}}, {&client.bsk, size_t{4096}}}) {
+    for (size_t at = 1; at < key->size(); at += words) both.push_back((*key)[at]);
+  }
   expect_uniform(both);
 }
 
