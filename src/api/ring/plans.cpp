@@ -109,6 +109,8 @@ void product(LuxGPU* gpu, const LuxRing* ring, bool fused, LuxBuffer a, LuxBuffe
   if (count == 0) return;
 
   const Steps steps = call.steps();
+  const bool waits = !on_device(a) || !on_device(b) || !on_device(output);
+  if (waits) steps.queue->sync();  // What is queued may still be writing host memory.
   // Values that the caller never sees are in the faster order.
   const bool natural = ring->natural && b_is_values;
   const bool in_place = !fused && Staged::is_usable(steps, a) && Staged::is_usable(steps, b) &&
@@ -122,7 +124,7 @@ void product(LuxGPU* gpu, const LuxRing* ring, bool fused, LuxBuffer a, LuxBuffe
     const LuxBuffer b_piece = shared ? b : slice(b, at, size);
     const bool fresh = at == 0 || !shared;
     if (fresh && b_is_values) second.emplace(steps, b_piece, true);
-    LuxBuffer b_values = b_is_values ? second->buffer() : slice(room.buffer(), 0, b_piece.size);
+    const LuxBuffer b_values = b_is_values ? second->buffer() : slice(room.buffer(), 0, b_piece.size);
     if (fresh && !b_is_values) ring->forward.run(steps, natural, b_piece, b_values);
 
     const Staged first(steps, slice(a, at, size), true), result(steps, slice(output, at, size), accumulate);
@@ -132,13 +134,12 @@ void product(LuxGPU* gpu, const LuxRing* ring, bool fused, LuxBuffer a, LuxBuffe
                                : spare.buffer().size != 0 ? spare.buffer()
                                                           : result.buffer();
     if (fused) ring->forward.run(steps, natural, first.buffer(), a_values);
-    const LuxRingSum sum{size / element, 1,        1,        shared && count > 1,
-                         accumulate,     a_values, b_values, result.buffer()};
+    const LuxRingSum sum{size / element, 1, 1, shared, accumulate, a_values, b_values, result.buffer()};
     check(steps.table.ring->multiply(steps.handle(), ring->forward.use_on(steps), &sum));
     if (fused) ring->inverse.run(steps, natural, result.buffer(), result.buffer());
     result.write_back();
   }
-  if (!on_device(a) || !on_device(b)) steps.queue->sync();
+  if (waits) steps.queue->sync();
 }
 
 }  // namespace

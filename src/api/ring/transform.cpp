@@ -28,7 +28,7 @@ class TransformCache {
   template <class Make>
   std::shared_ptr<const RingTransform> get(const Key& key, const Make& make) {
     if (const std::scoped_lock lock(mutex_); touch(key)) return entries_.front().transform;
-    const std::shared_ptr<const RingTransform> made = make();
+    std::shared_ptr<const RingTransform> made = make();
     if (!made || made->memory() > kMostBytes) return made;
 
     std::list<Entry> dropped;  // Freeing them waits, so it follows the unlocking.

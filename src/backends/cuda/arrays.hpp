@@ -22,6 +22,7 @@ void run_arrays(LuxQueue& queue, size_t array_bytes, size_t alignment, const Lux
           size);
     });
   }
+  if (!on_device(input)) synchronize(queue.stream);  // What is queued may still be writing it.
   // What the kernels cannot use where it lies goes through a copy.
   const auto is_usable = [&](const LuxBuffer& buffer) {
     return on_device(buffer) && reinterpret_cast<uintptr_t>(buffer.data) % alignment == 0;

@@ -193,7 +193,9 @@ LUX_INLINE void butterflies(const Arithmetic& arithmetic, std::array<Word, Count
     unrolled<kDepths>([&](auto turn) LUX_INLINE_LAMBDA {
       constexpr size_t kDepth = Inverse ? kDepths - 1 - decltype(turn)::value : decltype(turn)::value;
       constexpr size_t kHalf = Count / 2 >> kDepth;
-      if (kDepth != 0 && kDepth >= stages) return;
+      if constexpr (std::is_integral_v<Stages> && kDepth != 0) {
+        if (kDepth >= stages) return;
+      }
       LUX_UNROLL
       for (size_t node = 0; node < size_t{1} << kDepth; ++node) {
         const auto w = factor(kDepth, node);

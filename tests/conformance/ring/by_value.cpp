@@ -69,9 +69,9 @@ TEST_P(Rings, LargeNtts) {
 TEST_P(Rings, NttBatchIsEachForward) {
   for (const auto& [n, count] : {std::pair<size_t, size_t>{1, 3}, {8, 9000}, {4096, 37}, {1 << 19, 2}}) {
     const uint64_t q = prime_below(uint64_t{1} << 50, 2 * n);
-    std::vector<Words> polys;
-    std::vector<uint64_t*> pointers;
-    for (size_t i = 0; i < count; ++i) pointers.push_back(polys.emplace_back(random_words(random, n)).data());
+    std::vector<Words> polys(count);
+    std::vector<uint64_t*> pointers(count);
+    for (size_t i = 0; i < count; ++i) pointers[i] = (polys[i] = random_words(random, n)).data();
     std::vector<Words> expected = polys;
     std::ranges::shuffle(pointers, random);
     ASSERT_OK(lux_ntt_batch(gpu, pointers.data(), count, n, q));

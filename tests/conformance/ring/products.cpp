@@ -44,12 +44,12 @@ TEST_P(Rings, MultiplyIsTheSchoolbookProduct) {
       const size_t b_count = (flags & LUX_RING_SHARED) != 0 ? 1 : count;
       const Words a = random_words(random, count * shape.element()),
                   b = random_words(random, b_count * shape.element());
-      Words given = b, output(a.size());
+      const LuxBuffer given = place(LUX_MEMORY_HOST, b);
+      Words output(a.size());
       if ((flags & LUX_RING_VALUES) != 0) {
-        ASSERT_OK(lux_ring_forward(gpu, ring.get(), host(b), b_count, host(given), nullptr));
+        ASSERT_OK(lux_ring_forward(gpu, ring.get(), host(b), b_count, given, nullptr));
       }
-      ASSERT_OK(
-          lux_ring_multiply(gpu, ring.get(), host(a), host(given), count, flags, host(output), nullptr));
+      ASSERT_OK(lux_ring_multiply(gpu, ring.get(), host(a), given, count, flags, host(output), nullptr));
       for (const size_t i : spots(random, a.size(), 10)) {
         const uint64_t expected = product_at(shape.polynomial_at(a, i), shape.polynomial_at(b, i % b.size()),
                                              i % size, shape.modulus_at(i), shape.kind);

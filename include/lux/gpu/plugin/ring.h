@@ -31,7 +31,7 @@ typedef struct LuxRingSum {
   size_t count, rows, columns; /**< The ranges of i, r and c. */
   bool shared;                 /**< All i have the same b, which is then [r][c]. */
   bool accumulate;
-  LuxBuffer a, b, out; /**< With one row and one column, `out` may be `a`, or a `b` that is not shared. */
+  LuxBuffer a, b, out; /**< With one row and one column, `out` may be `a`, or a `b` of its own size. */
 } LuxRingSum;
 
 typedef struct LuxRingOps {
