@@ -24,17 +24,17 @@ struct StoreTotals {
   __device__ void operator()(int64_t index, Totals value) const { totals[index] = Online::finish(value); }
 };
 
-// As __expf(), without the three instructions that keep denormal results.
-__device__ float quick_exp(float x) {
-  float power;
-  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(power) : "f"(x * std::numbers::log2e_v<float>));
-  return power;
+// As __expf(), without the three instructions that keep denormal results. Its relative error is below 3e-7,
+// and 8e-8 more for each unit of |x|.
+__device__ float power(float x) {
+  float result;
+  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x * std::numbers::log2e_v<float>));
+  return result;
 }
 
 // An element becomes a term, and when the sum is known, the term a result.
-template <class T, bool Logarithm>
+template <bool Logarithm>
 struct Form {
-  __device__ static float power(float shifted) { return Float16<T> ? quick_exp(shifted) : expf(shifted); }
   __device__ static float term(float shifted) { return Logarithm ? shifted : power(shifted); }
   // For terms of elements from which `shift` was subtracted.
   __device__ static float normalizer(Totals row, float shift) {
@@ -56,7 +56,7 @@ constexpr int kRegisters = !Float16<T>      ? kRowRegisters
 template <bool Logarithm, class T, class Rows>
 __global__ __maxnreg__((kRegisters<T, Rows>)) void rows_kernel(Rows tiling, RowMerge<Online> merge,
                                                                const T* input, T* output) {
-  using F = Form<T, Logarithm>;
+  using F = Form<Logarithm>;
   constexpr int kValues = Rows::kValues;
   const auto part = tiling.begin(merge, input);
   Pack<T> packs[Rows::kPacks];
@@ -74,7 +74,7 @@ __global__ __maxnreg__((kRegisters<T, Rows>)) void rows_kernel(Rows tiling, RowM
   tiling.look_ahead(part, merge, input);
   const float sum = merge_pairwise<Sum<float>, kValues>([&](int v) {
     x[v] = F::term(x[v] - shift);
-    return Logarithm ? F::power(x[v]) : x[v];
+    return Logarithm ? power(x[v]) : x[v];
   });
   const auto row = merge([&] { return Totals{shift, merge_group<Sum<float>>(sum)}; });
   if (!row) return;
@@ -88,7 +88,7 @@ __global__ __maxnreg__((kRegisters<T, Rows>)) void rows_kernel(Rows tiling, RowM
 template <bool Logarithm, class T>
 __global__ __launch_bounds__(kBlock) void columns_kernel(const T* input, T* output, ColumnTiling<T> tiling,
                                                          const Totals* known) {
-  using F = Form<T, Logarithm>;
+  using F = Form<Logarithm>;
   constexpr int N = kPack<T>, kPacks = ColumnTiling<T>::kPacks;
   const auto part = tiling.mine();
   if (part.count(0) == 0) return;
