@@ -143,10 +143,10 @@ __global__ void __launch_bounds__(((Plain ? kColumns : kMostWarps) + 1) * kLanes
   const auto blocks = cooperative_groups::this_cluster();
   Barriers& barriers = memory->barriers;
   if (threadIdx.x == 0) {
-    for (auto* barrier :
-         {&barriers.rotated, &barriers.forward, &barriers.inverse, &barriers.key[0], &barriers.key[1]}) {
+    for (auto* barrier : {&barriers.rotated, &barriers.forward, &barriers.key[0], &barriers.key[1]}) {
       barrier->init(1);
     }
+    barriers.inverse.init(1 + kColumns * job.limbs.count);
   }
   blocks.sync();
   auto* slices = reinterpret_cast<Point*>(memory + 1);
