@@ -148,7 +148,8 @@ LuxError lux_ring_create(LuxGPU* gpu, const LuxRingOptions* options, LuxRing** r
   return guard(__func__, [&] {
     const std::shared_ptr<Queue>& queue = queue_of(gpu, nullptr);
     not_null(ring, "ring");
-    const auto [kind, order] = std::pair(not_null(options, "options").kind, options->order);
+    const LuxRingKind kind = not_null(options, "options").kind;
+    const LuxRingOrder order = options->order;
     require(kind == LUX_RING_NEGACYCLIC || kind == LUX_RING_CYCLIC, "kind ", kind, " is not a LuxRingKind");
     require(order == LUX_RING_NATURAL || order == LUX_RING_BIT_REVERSED, "order ", order,
             " is not a LuxRingOrder");
