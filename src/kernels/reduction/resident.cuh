@@ -62,9 +62,10 @@ class ResidentRows : public RowTiling<T, Values, kWidestGroup, Aligned> {
   }
 
   // Prefetches for the block that will take this one's place, so that memory stays busy while this one
-  // merges.
+  // merges. With two inputs, that only pays in a cluster.
   template <class Monoid, class... Inputs>
   __device__ void look_ahead(const Part& part, const RowMerge<Monoid>& merge, const Inputs*... inputs) const {
+    if (sizeof...(Inputs) > 1 && cluster_ == 1) return;
     const int64_t first = part.offset + (merge.backwards() ? -ahead_ : ahead_) / int{sizeof...(Inputs)};
     if (prefetches() && first >= 0 && first + part.left <= this->elements())
       (prefetch_range(inputs + first, part.left), ...);
