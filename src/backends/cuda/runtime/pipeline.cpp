@@ -86,6 +86,20 @@ void run_workers(Device& device, size_t chunks, const std::function<void(size_t,
   });
 }
 
+// Where a copy's chunks start and end. The bus idles while the first of an upload is staged, and while the
+// last of a download is handed over, so those are the smallest.
+constexpr size_t kLeastCopyChunk = size_t{512} << 10;
+std::vector<size_t> copy_chunks(size_t size, bool upload) {
+  std::vector<size_t> ends{0};
+  while (ends.back() < size) {
+    const size_t near_end = upload ? ends.back() : size - ends.back();
+    const size_t step =
+        std::clamp(round_up(near_end / (2 * kCopyThreads), kAlignment), kLeastCopyChunk, kChunkBytes);
+    ends.push_back(std::min(ends.back() + step, size));
+  }
+  return ends;
+}
+
 }  // namespace
 
 uint8_t* Stage::device_room(size_t size) {
@@ -207,9 +221,10 @@ void upload_now(Device& device, std::initializer_list<Upload> uploads) {
 
 void copy(LuxQueue& queue, LuxBuffer destination, LuxBuffer source) {
   const bool pageable = destination.memory == LUX_MEMORY_HOST || source.memory == LUX_MEMORY_HOST;
-  if (pageable && on_device(destination) != on_device(source) && source.size > kChunkBytes) {
-    run_chunks(queue, false, divide_up(source.size, kChunkBytes), [&](size_t chunk, Stage& stage) {
-      const size_t offset = chunk * kChunkBytes, size = std::min(kChunkBytes, source.size - offset);
+  if (pageable && on_device(destination) != on_device(source) && source.size > 2 * kLeastCopyChunk) {
+    const std::vector<size_t> ends = copy_chunks(source.size, on_device(destination));
+    run_chunks(queue, false, ends.size() - 1, [&](size_t chunk, Stage& stage) {
+      const size_t offset = ends[chunk], size = ends[chunk + 1] - offset;
       if (on_device(destination)) {
         stage.upload(bytes_of(destination) + offset, slice(source, offset, size));
       } else {
