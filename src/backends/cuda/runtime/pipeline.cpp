@@ -120,8 +120,8 @@ void Stage::upload(uint8_t* destination, const LuxBuffer& range) {
         "copy to the device");
 }
 
-void Stage::download(const LuxBuffer& range, const uint8_t* source) {
-  downloads_.push_back({range, source, pinned_room(range)});
+void Stage::download(const LuxBuffer& range, const uint8_t* source, bool of_large_result) {
+  downloads_.push_back({range, source, pinned_room(range), of_large_result});
 }
 
 const uint8_t* Stage::input(const LuxBuffer& range) {
@@ -162,7 +162,7 @@ uint8_t* Stage::in_place(std::span<uint64_t* const> arrays, size_t size) {
 
 void Stage::submit() {
   check_launch();
-  for (const auto& [range, source, pinned] : downloads_) {
+  for (const auto& [range, source, pinned, of_large_result] : downloads_) {
     if (source == nullptr) continue;
     check(cudaMemcpyAsync(pinned != nullptr ? pinned : range.data, source, range.size, cudaMemcpyDeviceToHost,
                           stream_),
@@ -173,8 +173,9 @@ void Stage::submit() {
 
 void Stage::retire() {
   synchronize(stream_);
-  for (const auto& [range, source, pinned] : downloads_) {
-    if (pinned != nullptr) stream_copy(bytes_of(range), pinned, range.size, kLeastStreamedDown);
+  for (const auto& [range, source, pinned, of_large_result] : downloads_) {
+    if (pinned != nullptr)
+      stream_copy(bytes_of(range), pinned, range.size, of_large_result ? 0 : kLeastStreamedDown);
   }
 }
 
@@ -228,7 +229,8 @@ void copy(LuxQueue& queue, LuxBuffer destination, LuxBuffer source) {
       if (on_device(destination)) {
         stage.upload(bytes_of(destination) + offset, slice(source, offset, size));
       } else {
-        stage.download(slice(destination, offset, size), bytes_of(source) + offset);
+        stage.download(slice(destination, offset, size), bytes_of(source) + offset,
+                       source.size > kChunkBytes);
       }
     });
     return;

@@ -36,7 +36,8 @@ class Stage {
   uint8_t* in_place(std::span<uint64_t* const> arrays, size_t size);
   // Copies between `range`, which is in host memory, and a device address of the caller's choice.
   void upload(uint8_t* destination, const LuxBuffer& range);
-  void download(const LuxBuffer& range, const uint8_t* source);
+  // A `range` that is part of a large result is written past the caches, whatever its own size.
+  void download(const LuxBuffer& range, const uint8_t* source, bool of_large_result = false);
 
   // The pipeline's steps after a chunk's kernels: queue the downloads; wait, and hand the results over.
   void submit();
@@ -47,6 +48,7 @@ class Stage {
     LuxBuffer range;
     const uint8_t* source;  // NULL if the kernels write to `pinned`
     uint8_t* pinned;        // NULL if the transfer goes straight to `range`
+    bool of_large_result = false;
   };
 
   uint8_t* device_room(size_t size);
