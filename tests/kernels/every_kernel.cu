@@ -138,19 +138,30 @@ TYPED_TEST(EveryKernel, OfTopkRopeAndCuda13) {
   });
 }
 
-// One query takes the kernel for any GPU, and so do floats. The last has its keys cut into parts.
+// One query takes the kernel for any GPU, and so do floats unless there is much work. Many keys are cut into
+// parts.
 TYPED_TEST(EveryKernel, OfFlashAttention) {
   using T = TypeParam;
   const T* x = this->input();
-  const auto expect = [&](int queries, int keys, int dim) {
+  const auto expect = [&](int queries, int keys, int dim, bool causal = true) {
     expect_repeatable<T>(queries * dim, [&](T* out, cudaStream_t stream) {
-      attention::flash_attention_forward(x, x, x, out, {1, 1, queries, dim, 0.1F, true, 0, keys}, stream);
+      attention::flash_attention_forward(x, x, x, out, {1, 1, queries, dim, 0.1F, causal, 0, keys}, stream);
     });
   };
-  for (const int dim : {32, 64, 80, 96, 128, 192, 256}) expect(70, 300, dim);
+  for (const int dim : {32, 33, 64, 80, 96, 128, 192, 256}) expect(70, 300, dim);
   for (const int dim : {64, 128, 256}) expect(1, 150, dim);
   if (Float16<T>) expect(2048, 2048, 104);
+  if constexpr (!Float16<T>) {
+    for (const int dim : {64, 96, 128}) expect(1700, 1700, dim, false);
+  }
   expect(1, 2000, 33);
+  const DeviceArray<int> length(std::vector{100});
+  for (const int dim : {64, 256}) {
+    expect_repeatable<T>(70 * dim, [&](T* out, cudaStream_t stream) {
+      attention::flash_attention_forward(x, x, x, out,
+                                         {1, 1, 70, dim, 0.1F, true, 0, 100, 100, length.data()}, stream);
+    });
+  }
 }
 
 TYPED_TEST(EveryKernel, OfConvolution) {
