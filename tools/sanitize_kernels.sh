@@ -6,7 +6,7 @@ set -euo pipefail
 export LC_ALL=C
 program=$1 logs=$2 filter=${3-}
 declare -A tests=(
-  [memcheck]='-*Large*:*MoreTiles*:*ALongK:*InPieces:*DoesWithoutCopies*:*Sgemm*'
+  [memcheck]='-*Large*:*MoreTiles*:*ALongK:*InPieces:*DoesWithout*:*Sgemm*'
   [racecheck]='Every*:TensorOps*:WordOps*'
 )
 readonly shards=4 # They take turns on the GPU, so more gain little.

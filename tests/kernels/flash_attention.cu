@@ -22,6 +22,49 @@ struct Sizes {
   int spare = 0;  // rows of each head of keys, beyond those in use
 };
 
+constexpr int kLanes = 32;
+
+// One row in float64, by a warp. A weight may be off by the error of its score, by `relative`, and by `least`
+// of the greatest weight.
+template <class T>
+__global__ void exact_row(Sizes sizes, double scale, const T* q, const T* k, const T* v, const int* seen,
+                          double relative, double least, double* expected, double* bounds) {
+  const size_t row = blockIdx.x, dim = sizes.dim;
+  const size_t first =
+      row / sizes.queries / (sizes.heads / sizes.key_heads) * (sizes.keys + sizes.spare) * dim;
+  const auto each_column = [&](const auto& body) {
+#pragma unroll
+    for (int i = 0; i < kMaxHeadDim / kLanes; ++i) {
+      if (i * kLanes + threadIdx.x < dim) body(i, i * kLanes + threadIdx.x);
+    }
+  };
+  const auto products = [&](int key, const auto& form) {
+    double sum = 0;
+    each_column(
+        [&](int, int d) { sum += form(scale * float(q[row * dim + d]) * float(k[first + key * dim + d])); });
+    for (int lanes = 1; lanes < kLanes; lanes *= 2) sum += __shfl_xor_sync(~0U, sum, lanes);
+    return sum;
+  };
+  const auto score = [&](int key) { return products(key, [](double x) { return x; }); };
+  double peak = -kInfinity, reach = 0, total = 0;
+  for (int key = 0; key < seen[row]; ++key) {
+    peak = fmax(peak, score(key)), reach = fmax(reach, products(key, [](double x) { return fabs(x); }));
+  }
+  double sums[kMaxHeadDim / kLanes] = {}, errors[kMaxHeadDim / kLanes] = {};
+  for (int key = 0; key < seen[row]; ++key) {
+    const double weight = exp(score(key) - peak), error = weight * (relative + 1e-6 + 2e-7 * reach) + least;
+    total += weight;
+    each_column([&](int i, int d) {
+      const double value = float(v[first + key * dim + d]);
+      sums[i] += weight * value, errors[i] += error * fabs(value);
+    });
+  }
+  if (seen[row] <= 0) total = 1;
+  each_column([&](int i, int d) {
+    expected[row * dim + d] = sums[i] / total, bounds[row * dim + d] = errors[i] / total;
+  });
+}
+
 // Scores are spread over several units, so that a few keys dominate each row.
 template <class T>
 struct Inputs : Sizes {
@@ -36,7 +79,7 @@ struct Inputs : Sizes {
 
   int length(size_t item) const { return lengths.empty() ? keys : std::clamp(lengths[item], 0, keys); }
 
-  // Sets each element of `array`, which is k or v, to value(old value, key, column).
+  // Sets each element of `array`, which is q, k or v, to value(old value, key, column).
   void change(std::vector<T>& array, const auto& value) const {
     for (size_t i = 0; i < array.size(); ++i)
       array[i] = static_cast<T>(value(static_cast<float>(array[i]), int(i / dim % capacity), int(i % dim)));
@@ -59,48 +102,22 @@ struct Inputs : Sizes {
     return out.values();
   }
 
-  // A weight may be off by the error of its score, and by `weight_error` from rounding it to T.
-  testing::AssertionResult row_is_right(const std::vector<T>& out, size_t row, double weight_error) const {
-    const size_t head = row / queries, first = head / (heads / key_heads) * capacity * dim;
-    const int seen = length(head / heads) - (causal ? queries - 1 - int(row % queries) : 0);
-    const std::vector<double> query(&q[row * dim], &q[row * dim] + dim);
-    std::vector<double> scores(std::max(seen, 0)), expected(dim), magnitudes(dim);
-    double peak = -kInfinity, reach = 0, total = 0;
-    for (int key = 0; key < seen; ++key) {
-      double magnitude = 0;
-      for (int d = 0; d < dim; ++d) {
-        const double product = scale * query[d] * static_cast<double>(k[first + size_t{1} * key * dim + d]);
-        scores[key] += product, magnitude += std::abs(product);
-      }
-      peak = std::max(peak, scores[key]), reach = std::max(reach, magnitude);
-    }
-    for (const double score : scores) total += std::exp(score - peak);
-    for (int key = 0; key < seen; ++key) {
-      const double weight = std::exp(scores[key] - peak) / total;
-      for (int d = 0; d < dim; ++d) {
-        const double term = weight * static_cast<double>(v[first + size_t{1} * key * dim + d]);
-        expected[d] += term, magnitudes[d] += std::abs(term);
-      }
-    }
-    return rounded_within(std::vector<T>(&out[row * dim], &out[row * dim] + dim), expected,
-                          [&](size_t d) { return magnitudes[d] * (weight_error + 1e-6 + 2e-7 * reach); })
-           << ", in row " << row << " of " << batch << 'x' << heads << '/' << key_heads << 'x' << queries
-           << '/' << keys << 'x' << dim << (causal ? ", causal" : "");
-  }
-
-  // Checks all rows, or as many as time allows, spread evenly.
+  // Checks every row. Unless the weights are exact, they are off by their rounding to a 16-bit T.
   testing::AssertionResult is_right(const std::vector<T>& out, bool exact_weights = false) const {
-    const double weight_error = hpc::Float16<T> && !exact_weights ? rounding<T>(1) : 0;
-    const size_t rows = q.size() / dim, samples = std::clamp<size_t>(500'000 / keys / dim, 8, 1 << 16);
-    for (size_t i = 0, count = std::min(rows, samples); i < count; ++i) {
-      const size_t row = i * (rows - 1) / std::max<size_t>(count - 1, 1);
-      if (auto result = row_is_right(out, row, weight_error); !result) return result;
-    }
-    for (size_t i = 0; i < out.size(); ++i) {
-      if (!(std::abs(static_cast<float>(out[i])) <= 1.01F))
-        return testing::AssertionFailure() << "element " << i << " is beyond all values";
-    }
-    return testing::AssertionSuccess();
+    const bool rounded = hpc::Float16<T> && !exact_weights;
+    std::vector<int> seen(q.size() / dim);
+    for (size_t row = 0; row < seen.size(); ++row)
+      seen[row] = length(row / queries / heads) - (causal ? queries - 1 - int(row % queries) : 0);
+    const DeviceArray<T> on_q(q), on_k(k), on_v(v);
+    const DeviceArray<int> on_seen(seen);
+    const DeviceArray<double> expected(q.size()), bounds(q.size());
+    exact_row<<<seen.size(), kLanes>>>(*this, scale, on_q.data(), on_k.data(), on_v.data(), on_seen.data(),
+                                       rounded ? rounding<T>(1) : 0, rounded ? rounding<T>(0) : 0,
+                                       expected.data(), bounds.data());
+    const std::vector<double> bound = bounds.values();
+    return rounded_within(out, expected.values(), [&](size_t i) { return bound[i]; })
+           << ", in " << batch << 'x' << heads << '/' << key_heads << 'x' << queries << '/' << keys << 'x'
+           << dim << (causal ? ", causal" : "");
   }
 
   testing::AssertionResult works(size_t offset = 0) { return is_right(run(offset)); }
@@ -129,18 +146,23 @@ TYPED_TEST(FlashAttention, EveryHeadSize) {
 
 TYPED_TEST(FlashAttention, SmallAndLargeLengthsWithGroups) {
   for (const bool causal : {false, true}) {
-    for (const int dim : {40, 128, 256}) {
+    for (const int dim : {40, 64, 128, 256}) {
       for (const auto [queries, keys] : {std::pair{1, 1},
                                          {2, 5},
                                          {5, 2},
                                          {17, 17},
                                          {64, 129},
+                                         {65, 128},
+                                         {961, 1024},
                                          {127, 127},
                                          {129, 64},
                                          {193, 385},
                                          {700, 90},
                                          {513, 513}}) {
-        EXPECT_TRUE(Inputs<TypeParam>({2, 6, queries % 2 == 0 ? 6 : 2, queries, keys, dim, causal}).works());
+        Inputs<TypeParam> in({2, 6, queries % 2 == 0 ? 6 : 2, queries, keys, dim, causal});
+        EXPECT_TRUE(in.works());
+        in.lengths = {keys, keys};  // which takes the kernel for any GPU
+        EXPECT_TRUE(in.works());
       }
     }
   }
@@ -198,23 +220,30 @@ TYPED_TEST(FlashAttention, OddAddresses) {
     EXPECT_TRUE(Inputs<TypeParam>(sizes).works(1));
 }
 
-TYPED_TEST(FlashAttention, DoesWithoutCopiesIfMemoryIsShort) {
+TYPED_TEST(FlashAttention, DoesWithoutWorkingMemoryIfThatIsShort) {
   struct NoMemory : hpc::Allocator {
     void* allocate(size_t, cudaStream_t) const override { throw hpc::OutOfMemory("none"); }
   };
   Inputs<TypeParam> tall({1, 1, 1, 200000, 250, 63, false});
   EXPECT_TRUE(tall.is_right(tall.run(0, NoMemory{})));
+  for (const Sizes sizes : {Sizes{1, 4, 2, 1, 3000, 64, false}, {1, 1, 1, 70, 3000, 64, true}}) {
+    Inputs<TypeParam> few(sizes);
+    EXPECT_TRUE(few.is_right(few.run(0, NoMemory{})));
+  }
 }
 
 // The peak moves by far more than a weight can hold, in either direction, and ends very high or very low. The
-// many rows keep the keys in one part.
+// many rows keep the keys in one part. Eighths make the dot products exact, since no float32 sum keeps to the
+// bound where one product makes up nearly all of it.
 TYPED_TEST(FlashAttention, VeryLargeScores) {
   for (const int dim : {32, 128}) {
     for (const float scale : {0.02F, -0.02F, 0.3F, -0.3F, 30.0F, -30.0F}) {
       Inputs<TypeParam> in({1, 1, 1, 34000, 700, dim, false});
       in.scale = scale;
-      for (size_t i = 0; i < in.q.size(); i += dim) in.q[i] = 16.0F;
-      in.change(in.k, [](float old, int key, int column) { return column == 0 ? key / 4.0F : old; });
+      const auto eighths = [](float old) { return std::round(8 * old) / 8; };
+      in.change(in.q, [&](float old, int, int column) { return column == 0 ? 16 : eighths(old); });
+      in.change(in.k,
+                [&](float old, int key, int column) { return column == 0 ? key / 4.0F : eighths(old); });
       EXPECT_TRUE(in.works()) << "scale " << scale;
     }
   }
@@ -227,15 +256,12 @@ TYPED_TEST(FlashAttention, AKeyThatIsNotFiniteSpoilsOnlyTheRowsThatSeeIt) {
       Inputs<TypeParam> in(sizes);
       std::ranges::fill(in.q, static_cast<TypeParam>(0.5F));
       in.change(in.k, [&](float old, int key, int column) { return key == 100 && column == 3 ? bad : old; });
-      const std::vector<TypeParam> out = in.run();
-      for (int row = 0; row < in.queries; ++row)
-        ASSERT_TRUE(in.row_is_right(out, row, hpc::Float16<TypeParam> ? rounding<TypeParam>(1) : 0));
+      EXPECT_TRUE(in.works());
     }
   }
   Inputs<TypeParam> in({1, 1, 1, 40, 2, 64, true});
   std::ranges::fill(in.v, static_cast<TypeParam>(kNan));
-  const std::vector<TypeParam> out = in.run();
-  for (int row = 0; row < in.queries; ++row) EXPECT_TRUE(in.row_is_right(out, row, 0));
+  EXPECT_TRUE(in.works());
 }
 
 TYPED_TEST(FlashAttention, RefusesBadArguments) {

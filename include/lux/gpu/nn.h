@@ -32,7 +32,7 @@ LUX_API LuxTensor* lux_tensor_topk(LuxGPU* gpu, LuxTensor* t, int64_t k, LuxTens
 LUX_API LuxTensor* lux_tensor_rope(LuxGPU* gpu, LuxTensor* t, LuxTensor* cos_cache, LuxTensor* sin_cache);
 /** LUX_INT8 values t / scale, rounded half away from zero, in [-127, 127]. `scale` is LUX_FLOAT32, with the
     shape of a reduction of the rows: max |t| / 127, or 1 where that is 0. A row with a NaN or an infinity
-   gets that as its scale, and zeros. */
+    gets that as its scale, and zeros. */
 LUX_API LuxTensor* lux_tensor_quantize_int8(LuxGPU* gpu, LuxTensor* t, LuxTensor** scale);
 /** Each LUX_INT8 value times the scale of its row, in float32, and then as the float type `dtype`. */
 LUX_API LuxTensor* lux_tensor_dequantize_int8(LuxGPU* gpu, LuxTensor* t, LuxTensor* scale, LuxDtype dtype);
@@ -44,10 +44,9 @@ LUX_API LuxTensor* lux_tensor_swiglu(LuxGPU* gpu, LuxTensor* gate, LuxTensor* up
 /** lux_tensor_gelu() of t + bias, where `bias` is one row, rounded once. */
 LUX_API LuxTensor* lux_tensor_bias_gelu(LuxGPU* gpu, LuxTensor* t, LuxTensor* bias);
 
-/** The cross-correlation of `input`, [N, C, H, W], with `weight`, [O, C, KH, KW], as [N, O, OH, OW].
-   `stride`, `padding` and `dilation` each have two values, for the height and the width; NULL means 1, 0
-   and 1. The padding is zeros, on both sides. A padded side must be below 2^31, and hold the dilated kernel.
- */
+/** The cross-correlation of `input`, [N, C, H, W], with `weight`, [O, C, KH, KW], as [N, O, OH, OW]. Each of
+    `stride`, `padding` and `dilation` has two values, for the height and the width; NULL means 1, 0 and 1.
+    The padding is zeros, on both sides. A padded side must be below 2^31, and hold the dilated kernel. */
 LUX_API LuxTensor* lux_tensor_conv2d(LuxGPU* gpu, LuxTensor* input, LuxTensor* weight, const int64_t* stride,
                                      const int64_t* padding, const int64_t* dilation);
 /** softmax(scale q k^T) v for each head, with the shape of `q`. That is [..., heads, queries, dim], or

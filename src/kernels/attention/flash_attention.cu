@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <numbers>
-#include <optional>
 #include <utility>
 
 #include "kernels/attention/flash_kernels.cuh"
@@ -83,16 +82,11 @@ bool wgmma_is_faster(const FlashProblem<T>& p) {
   }
 }
 
-// False, with nothing queued, if the copies do not fit: a call should not fail for the sake of speed.
+// False, with the output untouched, if memory is short: a call should not fail for the sake of speed.
 template <class T>
-bool queue_wgmma(const FlashProblem<T>& p, cudaStream_t stream, const Allocator& allocator) {
-  std::optional<Workspace<FlashFactor<T>>> copies;
-  try {
-    copies.emplace(copy_size(p.q) + copy_size(p.k) + copy_size(p.v), stream, allocator);
-  } catch (const OutOfMemory&) {
-    return false;
-  }
-  FlashFactor<T>* next = copies->data();
+bool queue_wgmma(const FlashProblem<T>& p, cudaStream_t stream, const Allocator& allocator) try {
+  const Workspace<FlashFactor<T>> copies(copy_size(p.q) + copy_size(p.k) + copy_size(p.v), stream, allocator);
+  FlashFactor<T>* next = copies.data();
   const auto readable = [&](const Heads<T>& heads) {
     if constexpr (Float16<T>) {
       if (!needs_copy(heads)) return heads;
@@ -101,6 +95,8 @@ bool queue_wgmma(const FlashProblem<T>& p, cudaStream_t stream, const Allocator&
   };
   wgmma_attention<T>({p.shape, readable(p.q), readable(p.k), readable(p.v), p.out}, stream, allocator);
   return true;
+} catch (const OutOfMemory&) {
+  return false;
 }
 
 }  // namespace

@@ -104,14 +104,20 @@ void launch(const FlashProblem<T>& p, cudaStream_t stream, const Allocator& allo
       cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes_for(kMostWarps)));
   CUDA_CHECK(
       cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, warps * kWarp, bytes_for(warps)));
-  const FlashSchedule schedule(p.shape, warps * kWarpQueries, kKeys<T, Dim>,
-                               resident * device_attribute(cudaDevAttrMultiProcessorCount));
-  const Grid grid{
-      .blocks = unsigned(schedule.count()), .threads = warps * kWarp, .shared_bytes = bytes_for(warps)};
   const bool aligned = packs_align<T>(p.shape.dim, {p.q.data, p.k.data, p.v.data});
-  with_output(p, schedule.parts(), stream, allocator, [&](const FlashOutput<T>& output) {
-    enqueue(kernel, grid, stream, p, schedule, output, aligned);
-  });
+  const auto queue = [&](int slots) {
+    const FlashSchedule schedule(p.shape, warps * kWarpQueries, kKeys<T, Dim>, slots);
+    const Grid grid{
+        .blocks = unsigned(schedule.count()), .threads = warps * kWarp, .shared_bytes = bytes_for(warps)};
+    with_output(p, schedule.parts(), stream, allocator, [&](const FlashOutput<T>& output) {
+      enqueue(kernel, grid, stream, p, schedule, output, aligned);
+    });
+  };
+  try {
+    queue(resident * device_attribute(cudaDevAttrMultiProcessorCount));
+  } catch (const OutOfMemory&) {
+    queue(1);  // For one slot the keys stay in one part, which needs no memory.
+  }
 }
 
 }  // namespace

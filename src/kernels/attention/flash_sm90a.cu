@@ -52,7 +52,7 @@ void launch(const FlashProblem<T, FlashFactor<T>>& p, cudaStream_t stream, const
                       {rows, Pipeline::kLineValues}, CU_TENSOR_MAP_SWIZZLE_128B, {heads.count, heads.stride});
   };
   FlashMaps maps{map_of(p.q, Pipeline::kRows), map_of(p.k, Tuning.keys), map_of(p.v, Tuning.keys)};
-  maps.has_out = Float16<T> && schedule.parts() == 1 && suits_tma(p.out, dim);
+  maps.has_out = Float16<T> && schedule.parts() == 1 && rows_aligned(p.out, dim);
   if (maps.has_out)
     maps.out = map_of(Heads<T>{p.out, p.q.count, p.q.rows, dim, int64_t{p.q.rows} * dim}, kWarpQueries);
   const Grid grid{.blocks = unsigned(std::min(slots, schedule.count())),

@@ -13,12 +13,6 @@ namespace hpc::detail {
 
 inline constexpr int kWarpQueries = 16;
 
-__device__ inline float power_of_two(float exponent) {
-  float power;
-  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(power) : "f"(exponent));
-  return power;
-}
-
 template <Float16 T>
 __device__ uint32_t rounded_pair(float low, float high) {
   return std::bit_cast<uint32_t>(Pack<T, 2>::of([&](int i) { return i == 0 ? low : high; }));

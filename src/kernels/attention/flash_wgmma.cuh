@@ -114,12 +114,14 @@ class FlashPipeline {
           for (int i = 0; i < kKeys / 2; i += 2) keep(i, products.scores[i], products.scores[i + 1]);
           if (tile < work.end - 1) RunningSoftmax::rescale(products.sums, factors);
           taken = true;
-          if (tile * kKeys > view.least || !softmax.settled()) break;
+          if (tile * kKeys > view.least) break;
+          // A warp's own state must not choose the step: all four must reach the same wgmma instruction.
+          const bool settled = softmax.settled();
           while (taken && tile > work.first) {
             --tile;
             stepper.step(products, true, true, true, true);
             if (tile == work.first) release_queries();
-            taken = softmax.try_take(products.scores, shape.scale, keep);
+            taken = settled && softmax.try_take(products.scores, shape.scale, keep);
           }
         }
         weighted = seen;

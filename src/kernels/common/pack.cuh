@@ -2,6 +2,7 @@
 // never depends on an address, so neither does any result.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <initializer_list>
 #include <type_traits>
@@ -23,12 +24,24 @@ __device__ Wide<T> widen(T value) {
 template <class T>
 inline constexpr int kPack = 16 / sizeof(T);
 
-// Whether rows of `length` elements in each of the arrays consist of whole, aligned packs.
+// Whether every row of a matrix starts on a multiple of 16 bytes, as packs and TMA need.
+template <class T>
+__host__ __device__ bool rows_aligned(const T* matrix, int64_t pitch) {
+  return (reinterpret_cast<uintptr_t>(matrix) | pitch * sizeof(T)) % sizeof(uint4) == 0;
+}
+
+// The same for rows of `length` elements in each of the arrays.
 template <class T>
 bool packs_align(int64_t length, std::initializer_list<const void*> arrays) {
-  uintptr_t bits = length * sizeof(T);
-  for (const void* array : arrays) bits |= reinterpret_cast<uintptr_t>(array);
-  return bits % sizeof(uint4) == 0;
+  return std::ranges::all_of(
+      arrays, [&](const void* array) { return rows_aligned(static_cast<const T*>(array), length); });
+}
+
+// To 2 ulp, and 0 where the result would be denormal.
+__device__ inline float power_of_two(float exponent) {
+  float power;
+  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(power) : "f"(exponent));
+  return power;
 }
 
 template <int Bytes>

@@ -10,16 +10,9 @@
 #include "common/cuda_check.cuh"
 #include "common/types.cuh"
 #include "kernels/common/mbarrier.cuh"
+#include "kernels/common/pack.cuh"
 
 namespace hpc::detail {
-
-// Of a matrix's address, and of the bytes in a row of it or of a box.
-inline constexpr int kTmaAlignment = 16;
-
-template <class T>
-bool suits_tma(const T* data, int64_t pitch) {
-  return (reinterpret_cast<uintptr_t>(data) | pitch * sizeof(T)) % kTmaAlignment == 0;
-}
 
 template <class Function>
 Function driver_function(const char* name) {

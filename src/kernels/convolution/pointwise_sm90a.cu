@@ -42,7 +42,7 @@ template <Float16 T>
 bool pointwise_takes(const Convolution<T>& conv) {
   const ConvParams& p = conv.p;
   return conv.kernel_area.value() == 1 && p.stride_h == 1 && p.stride_w == 1 && p.pad_h == 0 &&
-         p.pad_w == 0 && conv.c.pixels >= kBoxLines / 2 && suits_tma(conv.input, conv.c.pixels) &&
+         p.pad_w == 0 && conv.c.pixels >= kBoxLines / 2 && rows_aligned(conv.input, conv.c.pixels) &&
          wgmma_takes({conv.c.stored_rows(), padded_results(conv).n, conv.k()});
 }
 

@@ -111,7 +111,7 @@ void tma_copy_channels(const T* src, T* dst, int rows, int cols, int channels, c
       config.use_tma || (volume(cluster) == 1 && config.pipeline_depth == TMAConfig{}.pipeline_depth),
       "use_tma", "is false, so there is no cluster or pipeline to configure");
 
-  if (!config.use_tma || !suits_tma(src, cols) || !suits_tma(dst, cols) || largest_cluster() == 0) {
+  if (!config.use_tma || !rows_aligned(src, cols) || !rows_aligned(dst, cols) || largest_cluster() == 0) {
     CUDA_CHECK(cudaMemcpyAsync(dst, src, count * sizeof(T), cudaMemcpyDeviceToDevice, stream));
     return;
   }

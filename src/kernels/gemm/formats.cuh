@@ -2,11 +2,9 @@
 //
 // A line holds 16 floats, split in one of two ways:
 // - `float`: 16 high TF32 parts, then their 16 low ones. They keep 23 of a float's 24 bits, and three
-// products
-//   of parts stand for the floats' product: low * low, at most 2^-22 of it, is left out.
+//   products of parts stand for the floats' product: low * low, at most 2^-22 of it, is left out.
 // - `Thirds`: three slices of bfloat16 parts, largest first, which keep all 24 bits. The six products take
-// the
-//   tensor cores as many cycles, and leave nothing out of a product that a float can hold.
+//   the tensor cores as many cycles, and leave nothing out of a product that a float can hold.
 #pragma once
 
 #include <cuda_fp8.h>

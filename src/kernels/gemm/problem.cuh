@@ -22,12 +22,6 @@ __device__ auto to_result(float value) {
   }
 }
 
-// Whether every row of a dense matrix starts on a multiple of 16 bytes.
-template <class T>
-__host__ __device__ bool rows_aligned(const T* matrix, int64_t columns) {
-  return (reinterpret_cast<uintptr_t>(matrix) | columns * sizeof(T)) % 16 == 0;
-}
-
 struct Corner {
   int64_t top, left;
 };

@@ -26,11 +26,7 @@ struct StoreTotals {
 
 // As __expf(), without the three instructions that keep denormal results. Its relative error is below 3e-7,
 // and 8e-8 more for each unit of |x|.
-__device__ float power(float x) {
-  float result;
-  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x * std::numbers::log2e_v<float>));
-  return result;
-}
+__device__ float power(float x) { return power_of_two(x * std::numbers::log2e_v<float>); }
 
 // An element becomes a term, and when the sum is known, the term a result.
 template <bool Logarithm>
