@@ -14,6 +14,7 @@ struct LuxBases {
   std::shared_ptr<Queue> queue;         // the own queue of the context that made them
   std::optional<LuxAllocation> memory;  // absent if there are no points
   LuxBaseTable table{};
+  mutable QueueSet users;
 };
 
 namespace {
@@ -129,7 +130,10 @@ LuxError lux_bases_create(LuxGPU* gpu, LuxGroup group, LuxPoints points, size_t 
 void lux_bases_destroy(LuxBases* bases) {
   if (bases == nullptr) return;
   const std::unique_ptr<LuxBases> owned(bases);
-  guard(__func__, [&] { owned->queue->sync_with_streams(); });
+  guard(__func__, [&] {
+    owned->queue->sync_with_streams();
+    owned->users.sync();
+  });
 }
 
 uint64_t lux_bases_memory(const LuxBases* bases) { return bases != nullptr ? bases->table.data.size : 0; }
@@ -140,6 +144,7 @@ LuxError lux_msm_bases(LuxGPU* gpu, const LuxBases* bases, size_t first, size_t 
     const std::shared_ptr<Queue>& queue = queue_of(gpu, stream);
     const LuxBaseTable& table = not_null(bases, "bases").table;
     require(bases->queue->shares_device(*queue), "bases belong to another backend or device");
+    bases->users.add(queue);
     require(first <= table.count && count <= table.count - first, "first ", first, " and count ", count,
             " reach past the ", table.count, " bases");
     const size_t terms = byte_size(batch, count * LUX_SCALAR_BYTES, "batch") / LUX_SCALAR_BYTES;

@@ -5,6 +5,29 @@
 
 namespace lux::core {
 
+void QueueSet::add(const std::shared_ptr<Queue>& queue) {
+  if (queue->backend().id() == LUX_BACKEND_CPU) return;  // Its work is done when its call returns.
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(queues_, [&](const auto& entry) {
+    return entry.expired() || (!entry.owner_before(queue) && !queue.owner_before(entry));
+  });
+  queues_.push_back(queue);
+  used_ = true;
+}
+
+void QueueSet::sync() {
+  if (!used_) return;
+  std::unique_lock lock(mutex_);
+  const std::vector<std::weak_ptr<Queue>> queues = queues_;
+  lock.unlock();
+  for (const auto& entry : queues) {
+    const auto queue = entry.lock();
+    if (!queue) continue;
+    const std::scoped_lock alive(queue->retire_mutex_);
+    if (!queue->retired_) queue->sync();
+  }
+}
+
 Queue::Queue(const Backend& backend, int device) : backend_(backend), device_(device) {
   backend.require_device(device);
   check(backend.runtime().queue_create(device, &handle_));
@@ -24,27 +47,9 @@ Queue::~Queue() {
 
 void Queue::sync() const { check(backend_.runtime().queue_sync(handle_)); }
 
-void Queue::adopt(const std::shared_ptr<Queue>& stream) {
-  if (backend_.id() == LUX_BACKEND_CPU) return;  // Its work is done when its call returns.
-  const std::scoped_lock lock(streams_mutex_);
-  std::erase_if(streams_, [&](const auto& entry) {
-    return entry.expired() || (!entry.owner_before(stream) && !stream.owner_before(entry));
-  });
-  streams_.push_back(stream);
-}
-
 void Queue::sync_with_streams() {
   sync();
-  if (backend_.id() == LUX_BACKEND_CPU) return;
-  std::unique_lock lock(streams_mutex_);
-  const std::vector<std::weak_ptr<Queue>> streams = streams_;
-  lock.unlock();
-  for (const auto& entry : streams) {
-    const auto stream = entry.lock();
-    if (!stream) continue;
-    const std::scoped_lock alive(stream->retire_mutex_);
-    if (!stream->retired_) stream->sync();
-  }
+  streams_.sync();
 }
 
 void Queue::retire() {

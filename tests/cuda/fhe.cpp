@@ -105,6 +105,23 @@ TEST_P(CudaTfhe, ExactModeGivesTheCpusWordsForTheNamedSets) {
 }
 
 // The key is larger than the piece that CUDA takes at a time.
+TEST_P(CudaTfhe, DestroyingKeysWaitsForAnotherContextsWork) {
+  Random random(3);
+  const Shape s{900, 2048, 1, 1, 23, 0};
+  constexpr size_t kCount = 300;
+  Keys keys = load(params_of(s), LUX_FHE_EXACT, random_words(random, s.bsk_words()), {});
+  const auto resident = [&](size_t words) {
+    return place(LUX_MEMORY_DEVICE, 0, host(random_words(random, words)));
+  };
+  const LuxBuffer input = resident(kCount * (s.n + 1)), table = resident(s.N),
+                  output = resident(kCount * (s.N + 1));
+  const decltype(cpu) other{lux_gpu_create_with_backend(LUX_BACKEND_CUDA), lux_gpu_destroy};
+  succeed(lux_fhe_bootstrap(other.get(), keys.get(), input, kCount, {table, 1, {}}, output, nullptr),
+          other.get());
+  keys.reset();
+  EXPECT_EQ(cudaStreamQuery(static_cast<cudaStream_t>(lux_stream_native(other.get(), nullptr))), cudaSuccess);
+}
+
 TEST_P(CudaTfhe, ALongKeyGivesTheCpusWords) {
   Random random(2);
   const Shape s{1401, 2048, 1, 3, 7, 0};

@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include "api/fhe/keys.hpp"
-#include "api/fhe/staged.hpp"
+#include "api/staged.hpp"
 
 using namespace lux;
 using namespace lux::core;
@@ -62,6 +62,7 @@ void run(LuxGPU* gpu, const LuxFheKeys* loaded, LuxFheForm form, LuxBuffer input
   require(!overlap(output, tables.tables) && !overlap(output, tables.indices), "output overlaps tables");
 
   const Steps steps = fhe_steps(route_to(*gpu, queue, LUX_OP_FHE));
+  keys.users.add(queue);
   in_stream_order(steps, {input, output, tables.tables, tables.indices}, [&] {
     check_indices(tables);
     const bool one_each = tables.indices.size == 0 && tables.count > 1;

@@ -1,6 +1,6 @@
 #include "api/fhe/keys.hpp"
 
-#include "api/fhe/staged.hpp"
+#include "api/staged.hpp"
 
 using namespace lux;
 using namespace lux::core;
@@ -81,7 +81,10 @@ LuxError lux_fhe_keys_load(LuxGPU* gpu, const LuxFheParams* params, LuxFheMode m
 void lux_fhe_keys_destroy(LuxFheKeys* keys) {
   if (keys == nullptr) return;
   const std::unique_ptr<LuxFheKeys> owned(keys);
-  guard(__func__, [&] { owned->queue->sync_with_streams(); });
+  guard(__func__, [&] {
+    owned->queue->sync_with_streams();
+    owned->users.sync();
+  });
 }
 
 uint64_t lux_fhe_keys_memory(const LuxFheKeys* keys) {

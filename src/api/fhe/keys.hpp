@@ -28,4 +28,5 @@ struct LuxFheKeys {
   std::optional<lux::core::ProductPlan> products;  // for a bootstrap key in plain words
   LuxSwitchKey key_switch{};
   bool switches_by_words = false;
+  mutable lux::core::QueueSet users;
 };

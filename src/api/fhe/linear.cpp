@@ -3,7 +3,7 @@
 
 #include "api/fhe/params.hpp"
 #include "api/fhe/rotation.hpp"
-#include "api/fhe/staged.hpp"
+#include "api/staged.hpp"
 
 using namespace lux;
 using namespace lux::core;

@@ -4,7 +4,7 @@
 
 #include "api/fhe/params.hpp"
 #include "api/fhe/rotation.hpp"
-#include "api/fhe/staged.hpp"
+#include "api/staged.hpp"
 #include "math/ring/modulus.hpp"
 
 using namespace lux;

@@ -14,6 +14,7 @@ struct LuxNttPlan {
   std::optional<LuxAllocation> memory;
   std::shared_ptr<Queue> queue;  // the own queue of the context that made it
   LuxTransform transform{};
+  mutable QueueSet users;
 };
 
 namespace {
@@ -75,7 +76,10 @@ LuxError lux_ntt_plan_create(LuxGPU* gpu, const LuxNttOptions* options, LuxNttPl
 void lux_ntt_plan_destroy(LuxNttPlan* plan) {
   if (plan == nullptr) return;
   const std::unique_ptr<LuxNttPlan> owned(plan);
-  guard(__func__, [&] { owned->queue->sync_with_streams(); });
+  guard(__func__, [&] {
+    owned->queue->sync_with_streams();
+    owned->users.sync();
+  });
 }
 
 uint64_t lux_ntt_plan_memory(const LuxNttPlan* plan) {
@@ -95,6 +99,7 @@ LuxError lux_ntt(LuxGPU* gpu, const LuxNttPlan* plan, LuxBuffer input, size_t ba
     if (batch == 0) return;
 
     const Route where = route_to(*gpu, queue, LUX_OP_POLYNOMIAL);
+    plan->users.add(queue);
     check(where.table.polynomial->ntt(where.handle(), &transform, input, output));
   });
 }

@@ -2,6 +2,7 @@
 #include <lux/gpu/fhe/ring.h>
 
 #include "api/ring/transform.hpp"
+#include "api/staged.hpp"
 #include "math/ring/primality.hpp"
 
 using namespace lux;
@@ -74,27 +75,6 @@ void transform(LuxGPU* gpu, const LuxRing* ring, bool inverse, const LuxBuffer& 
   if (count != 0) (inverse ? ring->inverse : ring->forward).run(call.steps(), ring->natural, from, to);
 }
 
-// A piece of a buffer where the backend can use it: in place, or in a copy.
-class Staged {
- public:
-  Staged(const Steps& steps, const LuxBuffer& range, bool read) : steps_(steps), range_(range) {
-    if (is_usable(steps, range)) return;
-    copy_ = read ? steps.upload(range) : steps.allocate(range.size);
-  }
-
-  static bool is_usable(const Steps& steps, const LuxBuffer& buffer) {
-    return on_device(buffer) || steps.table.backend == LUX_BACKEND_CPU;
-  }
-
-  LuxBuffer buffer() const { return is_usable(steps_, range_) ? range_ : copy_.buffer(); }
-  void write_back() const { steps_.copy(range_, copy_.buffer()); }
-
- private:
-  const Steps& steps_;
-  LuxBuffer range_;
-  Temporary copy_;
-};
-
 // Both products. `fused` wraps the pointwise one in transforms.
 void product(LuxGPU* gpu, const LuxRing* ring, bool fused, LuxBuffer a, LuxBuffer b, size_t count,
              uint32_t flags, LuxBuffer output, LuxStream* stream) {
@@ -109,37 +89,35 @@ void product(LuxGPU* gpu, const LuxRing* ring, bool fused, LuxBuffer a, LuxBuffe
   if (count == 0) return;
 
   const Steps steps = call.steps();
-  const bool waits = !on_device(a) || !on_device(b) || !on_device(output);
-  if (waits) steps.queue->sync();  // What is queued may still be writing host memory.
+  constexpr size_t kAlignment = 1;  // The ring's steps take any address.
+  const auto usable = [&](const LuxBuffer& buffer) { return Staged::usable(steps, buffer, kAlignment); };
   // Values that the caller never sees are in the faster order.
   const bool natural = ring->natural && b_is_values;
-  const bool in_place = !fused && Staged::is_usable(steps, a) && Staged::is_usable(steps, b) &&
-                        Staged::is_usable(steps, output);
+  const bool in_place = !fused && usable(a) && usable(b) && usable(output);
   const size_t element = ring->forward.element_bytes();
-  const size_t step = in_place ? output.size : element * std::min(count, ring_piece(steps, 3 * element));
-  const Temporary room = steps.allocate(b_is_values ? 0 : shared ? element : step);
+  const size_t most = in_place ? count : std::min(count, ring_piece(steps, 3 * element));
+  const Temporary room = steps.allocate(b_is_values ? 0 : shared ? element : most * element);
   std::optional<Staged> second;
-  for (size_t at = 0; at < output.size; at += step) {
-    const size_t size = std::min(step, output.size - at);
-    const LuxBuffer b_piece = shared ? b : slice(b, at, size);
-    const bool fresh = at == 0 || !shared;
-    if (fresh && b_is_values) second.emplace(steps, b_piece, true);
+  const auto multiply = [&](const Piece& piece) {
+    const LuxBuffer b_piece = shared ? b : piece.of(b);
+    const bool fresh = piece.first == 0 || !shared;
+    if (fresh && b_is_values) second.emplace(Staged::input(steps, b_piece, kAlignment));
     const LuxBuffer b_values = b_is_values ? second->buffer() : slice(room.buffer(), 0, b_piece.size);
     if (fresh && !b_is_values) ring->forward.run(steps, natural, b_piece, b_values);
 
-    const Staged first(steps, slice(a, at, size), true), result(steps, slice(output, at, size), accumulate);
-    // The values of `a` go to the output, unless `b` still lies there.
-    const Temporary spare = steps.allocate(fused && b_values.data == result.buffer().data ? size : 0);
-    const LuxBuffer a_values = !fused                     ? first.buffer()
-                               : spare.buffer().size != 0 ? spare.buffer()
-                                                          : result.buffer();
-    if (fused) ring->forward.run(steps, natural, first.buffer(), a_values);
-    const LuxRingSum sum{size / element, 1, 1, shared, accumulate, a_values, b_values, result.buffer()};
-    check(steps.table.ring->multiply(steps.handle(), ring->forward.use_on(steps), &sum));
-    if (fused) ring->inverse.run(steps, natural, result.buffer(), result.buffer());
-    result.write_back();
-  }
-  if (waits) steps.queue->sync();
+    const Staged first = Staged::input(steps, piece.of(a), kAlignment);
+    const auto write = [&](const LuxBuffer& result) {
+      // The values of `a` go to the output, unless `b` still lies there.
+      const Temporary spare = steps.allocate(fused && b_values.data == result.data ? result.size : 0);
+      const LuxBuffer a_values = !fused ? first.buffer() : spare.buffer().size != 0 ? spare.buffer() : result;
+      if (fused) ring->forward.run(steps, natural, first.buffer(), a_values);
+      const LuxRingSum sum{piece.count, 1, 1, shared, accumulate, a_values, b_values, result};
+      check(steps.table.ring->multiply(steps.handle(), ring->forward.use_on(steps), &sum));
+      if (fused) ring->inverse.run(steps, natural, result, result);
+    };
+    Staged::output(steps, piece.of(output), write, kAlignment, accumulate);
+  };
+  in_stream_order(steps, {a, b, output}, [&] { for_pieces(count, most, multiply); });
 }
 
 }  // namespace

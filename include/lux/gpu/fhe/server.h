@@ -60,7 +60,8 @@ typedef struct LuxFheKeys LuxFheKeys;
     are then refused. */
 LUX_API LuxError lux_fhe_keys_load(LuxGPU* gpu, const LuxFheParams* params, LuxFheMode mode,
                                    LuxBuffer bootstrap_key, LuxBuffer switch_key, LuxFheKeys** keys);
-/** Waits for the work of the context that loaded them, and frees them. It may follow lux_gpu_destroy(). */
+/** Waits for the work that any context has queued with them, and frees them. It may follow lux_gpu_destroy().
+ */
 LUX_API void lux_fhe_keys_destroy(LuxFheKeys* keys);
 /** The bytes of device memory that they hold. */
 LUX_API uint64_t lux_fhe_keys_memory(const LuxFheKeys* keys);

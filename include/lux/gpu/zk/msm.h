@@ -41,8 +41,8 @@ typedef struct LuxBases LuxBases;
 LUX_API LuxError lux_bases_create(LuxGPU* gpu, LuxGroup group, LuxPoints points, size_t count,
                                   uint64_t memory_budget, uint32_t flags, LuxBases** bases,
                                   LuxStream* stream);
-/** Waits for the work of the context that made `bases`, and frees them. It may follow lux_gpu_destroy(). NULL
-    does nothing. */
+/** Waits for the work that any context has queued with `bases`, and frees them. It may follow
+   lux_gpu_destroy(). NULL does nothing. */
 LUX_API void lux_bases_destroy(LuxBases* bases);
 /** The bytes that `bases` hold; 0 for NULL. */
 LUX_API uint64_t lux_bases_memory(const LuxBases* bases);

@@ -49,8 +49,8 @@ typedef struct LuxNttPlan LuxNttPlan;
 
 /** Makes the tables on the context's device, and waits for them. `options` is not needed afterwards. */
 LUX_API LuxError lux_ntt_plan_create(LuxGPU* gpu, const LuxNttOptions* options, LuxNttPlan** plan);
-/** Waits for the work of the context that made `plan`, and frees it. It may follow lux_gpu_destroy(). NULL
-    does nothing. */
+/** Waits for the work that any context has queued with `plan`, and frees it. It may follow lux_gpu_destroy().
+   NULL does nothing. */
 LUX_API void lux_ntt_plan_destroy(LuxNttPlan* plan);
 /** The bytes that `plan` holds; 0 for NULL. */
 LUX_API uint64_t lux_ntt_plan_memory(const LuxNttPlan* plan);

@@ -19,10 +19,11 @@ class Staged {
     return staged;
   }
 
-  // Runs write(room), and brings what that queued to `buffer`.
+  // Runs write(room), and brings what that queued to `buffer`. If `reads`, the room starts with its contents.
   template <class Write>
-  static void output(const Steps& steps, const LuxBuffer& buffer, const Write& write) {
-    const Staged staged(steps, buffer, alignof(uint64_t));
+  static void output(const Steps& steps, const LuxBuffer& buffer, const Write& write,
+                     size_t alignment = alignof(uint64_t), bool reads = false) {
+    const Staged staged = reads ? input(steps, buffer, alignment) : Staged(steps, buffer, alignment);
     write(staged.buffer());
     if (staged.copied()) steps.copy(buffer, staged.buffer());
   }
