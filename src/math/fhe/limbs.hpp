@@ -32,10 +32,10 @@ inline constexpr KeyLimbs kWholeWords{1, 64};
 // bits. The count is 0 if more than kMostLimbs would be needed.
 //
 // With u = 2^-53, a transform of N/2 points must keep to u (4 log2(N/2) + 12), both in the 2-norm relative to
-// its output's, and in each output relative to its input's 1-norm. A radix-2 stage adds at most 4u, with or
-// without FMA, and a separate product by roots 3u, if the roots are correctly rounded; so that allows four of
-// those. By Cauchy-Schwarz, an output is then off by at most the sum over the rows of |digits| |limbs| times
-// the errors of three transforms and of the pointwise sum.
+// its output's, and in each output relative to its input's 1-norm. The passes of fft.hpp do, with correctly
+// rounded roots: each multiplies by roots once and has a stage with no product, which comes to about 7u for
+// radix 4, 12u for radix 8 and, with FMA, 14u for radix 16. By Cauchy-Schwarz, an output is then off by at
+// most the sum over the rows of |digits| |limbs| times the errors of three transforms and the pointwise sum.
 inline constexpr uint32_t kMostLimbs = 8;
 constexpr KeyLimbs exact_limbs(uint32_t N, uint32_t rows, uint32_t base_log) {
   const double transform = 4.0 * (std::countr_zero(N) - 1) + 12, pointwise = 3.0 * rows + 1;

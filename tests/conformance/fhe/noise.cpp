@@ -25,7 +25,7 @@ struct Variances {
       const double fit = 0.00705 * n * std::exp2(2.0 * p.base_log - 106) *
                          std::pow(levels * (k + 1), 1.01827) * std::pow(k * N, 1.22003) * N;
       fft_least = 0.75 * fit;
-      fft_most = 1.5 * fit + n * (1 + large_ones) * rounding(32);
+      fft_most = 1.5 * fit + n * (1 + large_ones) * rounding(levels == 1 ? 28 : 32);
     }
     // A digit's mean goes into switch_bias().
     key_switch = k * N * p.switch_levels * (digit(p.switch_base_log) - 0.25) * variance_of(p.lwe_noise) +
