@@ -145,6 +145,9 @@ __global__ void __launch_bounds__(Step::kMostThreads, 1)
   const uint32_t step_size = Team::kSlices * Step::slice_size(job),
                  key_start = Team::key_start(Step::slice_size(job));
   uint32_t next = job.rotations[size_t{item} * job.n];
+  // Out of step, one crew computes while another uses shared memory.
+  constexpr unsigned kStaggerNanoseconds = 1500;
+  if (Team::index() % 2 != 0) __nanosleep(kStaggerNanoseconds);
 #pragma unroll 1
   for (uint32_t i = 0; i < job.n; ++i) {
     const uint32_t a = next;

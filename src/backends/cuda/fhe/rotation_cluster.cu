@@ -146,7 +146,7 @@ __global__ void __launch_bounds__(((Plain ? kColumns : kMostWarps) + 1) * kLanes
     for (auto* barrier : {&barriers.rotated, &barriers.forward, &barriers.key[0], &barriers.key[1]}) {
       barrier->init(1);
     }
-    barriers.inverse.init(1 + kColumns * job.limbs.count);
+    barriers.inverse.init(1 + kLanes * kColumns * job.limbs.count);
   }
   blocks.sync();
   auto* slices = reinterpret_cast<Point*>(memory + 1);

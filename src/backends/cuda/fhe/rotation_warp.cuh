@@ -110,8 +110,7 @@ class WarpTransform {
     for (int r = 0; r < kHeld; ++r) {
       send(lane_ / kRun, &memory_.inbox[(block_ * kHeld + r) * kRun + lane_ % kRun], x[r], barriers_.inverse);
     }
-    // The warp has read the key, which may be replaced once the barrier's phase ends.
-    if (lane_ == 0) barriers_.inverse.arrive();
+    barriers_.inverse.arrive();  // The key has been read, and may be replaced once this phase ends.
     barriers_.inverse.wait(parity);
 #pragma unroll
     for (int r = 0; r < kHeld; ++r) {
