@@ -27,6 +27,7 @@ TEST_P(CudaSignatures, TheFieldAgreesWithBigIntegers) {
   const LuxBuffer out = allocate(LUX_MEMORY_DEVICE, operands.size() * sizeof(FieldResults<F>));
   field_kernel<<<operands.size(), 1>>>(static_cast<Operands*>(in.data),
                                        static_cast<FieldResults<F>*>(out.data));
+  ASSERT_EQ(cudaDeviceSynchronize(), cudaSuccess);  // The context's stream does not wait for the default one.
   const Bytes bytes = download(out);
   const auto* results = reinterpret_cast<const FieldResults<F>*>(bytes.data());
   for (size_t i = 0; i < pairs.size(); ++i) {
