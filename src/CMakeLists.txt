@@ -1,5 +1,11 @@
 include(CpuLevels)
 
+# A call must fit a stack of 128 KiB, also on the paths that only a first use or a GPU takes.
+if(LUX_WERROR AND CMAKE_BUILD_TYPE STREQUAL Release AND NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  set(frame_limit -Werror=frame-larger-than=65536)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:${frame_limit}> $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${frame_limit}>)
+endif()
+
 lux_family_sources(level_sources backends/cpu level)
 set(limb_sources ${level_sources})
 list(FILTER limb_sources EXCLUDE REGEX "/backends/cpu/(level.cpp|tensor/|hash/)")

@@ -4,6 +4,7 @@
 #include <lux/gpu/signature.h>
 
 #include <bit>
+#include <memory>
 
 #include "backends/big_endian.hpp"
 #include "math/field/crandall.hpp"
@@ -37,7 +38,10 @@ struct alignas(64) GeneratorTable {
 
   std::array<Affine<Coordinate<uint64_t>>, Digits::kTableSize> rows[Digits::kCount];
 
-  GeneratorTable() { fill_generator_table<Curve, Digits>(rows); }
+  GeneratorTable() {
+    const auto scratch = std::make_unique<std::array<Coordinate<uint64_t>, Digits::kTableSize>>();
+    fill_generator_table<Curve, Digits>(rows, *scratch);
+  }
 };
 
 }  // namespace lux::math::ecrecover

@@ -53,10 +53,11 @@ LUX_INLINE void add_from_table_var(Jacobian<F>& sum, Digits k, const Entry& entr
 // Fills the rows that add_from_table_var() reads, for the curve's generator: Digits::kCount of
 // Digits::kTableSize points.
 template <class Curve, class Digits, class F>
-void fill_generator_table(std::array<Affine<F>, Digits::kTableSize>* rows) {
+void fill_generator_table(std::array<Affine<F>, Digits::kTableSize>* rows,
+                          std::array<F, Digits::kTableSize>& scratch) {
   Affine<F> base{F::template constant<Curve::kGeneratorX>(), F::template constant<Curve::kGeneratorY>()};
   for (uint32_t i = Digits::kCount; i-- > 0;) {
-    const F z_inverse = inverse_var(odd_multiples<Digits::kTableSize>(base, rows[i]));
+    const F z_inverse = inverse_var(odd_multiples<Digits::kTableSize>(base, rows[i], scratch));
     const Affine<F> scale = rescaled(F::template constant<kOne>(), F::template constant<kOne>(), z_inverse);
     for (Affine<F>& entry : rows[i]) entry = {entry.x * scale.x, entry.y * scale.y};
     Jacobian<F> next = to_jacobian(rows[i].back());

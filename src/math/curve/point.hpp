@@ -98,13 +98,12 @@ LUX_INLINE F add_sharing_z(Affine<F>& sum, Affine<F>& step) {
 }
 
 // Fills `table` with p, 3p, 5p, ..., all with one z, and returns that z. It is 0, and the table useless, if
-// the order of p is 2, or odd and below 2 Count.
-template <uint32_t Count, class F, class Table>
-LUX_INLINE F odd_multiples(const Affine<F>& p, Table& table) {
+// the order of p is 2, or odd and below 2 Count. `growth` is scratch for Count - 1 elements.
+template <uint32_t Count, class F, class Table, class Scratch>
+LUX_INLINE F odd_multiples(const Affine<F>& p, Table& table, Scratch& growth) {
   using Loop = Flow<typename F::Limb>;
   const Jacobian<F> doubled = twice(to_jacobian(p));
   Affine<F> step{doubled.x, doubled.y}, sum = rescaled(p.x, p.y, doubled.z);
-  typename Loop::template Array<F, Count - 1> growth;
   Loop::repeat(Count - 1, [&](const auto& i) LUX_INLINE_LAMBDA {
     put(table, i, sum);
     put(growth, i, add_sharing_z(sum, step));
@@ -119,6 +118,13 @@ LUX_INLINE F odd_multiples(const Affine<F>& p, Table& table) {
     put(table, i, rescaled(entry.x, entry.y, scale));
   });
   return scale * doubled.z;
+}
+
+// The same for a table so small that its scratch suits the stack.
+template <uint32_t Count, class F, class Table>
+LUX_INLINE F odd_multiples(const Affine<F>& p, Table& table) {
+  typename Flow<typename F::Limb>::template Array<F, Count - 1> growth;
+  return odd_multiples<Count>(p, table, growth);
 }
 
 }  // namespace lux::math
