@@ -245,6 +245,8 @@ TYPED_TEST(FlashAttention, VeryLargeScores) {
       in.change(in.k,
                 [&](float old, int key, int column) { return column == 0 ? key / 4.0F : eighths(old); });
       EXPECT_TRUE(in.works()) << "scale " << scale;
+      in.lengths = {in.keys};
+      EXPECT_TRUE(in.works()) << "scale " << scale << ", in the kernel for any GPU";
     }
   }
 }
