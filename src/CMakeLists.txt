@@ -7,7 +7,7 @@ if(LUX_WERROR AND CMAKE_BUILD_TYPE STREQUAL Release AND NOT CMAKE_CXX_FLAGS MATC
 endif()
 
 # In a build with tests, src/common/declassify.hpp speaks to valgrind. Outside valgrind that does nothing.
-if(LUX_BUILD_TESTS)
+if(LUX_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING)
   find_program(LUX_VALGRIND valgrind)
   if(LUX_VALGRIND)
     add_compile_definitions($<$<COMPILE_LANGUAGE:CXX>:LUX_VALGRIND>)
@@ -48,11 +48,7 @@ endforeach()
 add_library(lux::gpu ALIAS luxgpu_core)
 set_target_properties(luxgpu_core PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 target_link_libraries(luxgpu_core_static INTERFACE stdc++ m) # A C program's link has neither.
-
-# Only the C API is exported. The library's threads run until exit, so it is never unloaded.
-set(link_options LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,nodelete
-                 LINKER:--no-undefined)
-target_link_options(luxgpu_core PRIVATE ${link_options})
+lux_shared_library(luxgpu_core)
 
 if(lux_cuda)
   lux_family_sources(cuda_sources backends/cuda plugin runtime)
@@ -62,7 +58,7 @@ if(lux_cuda)
   add_library(luxgpu_backend_cuda MODULE ${cuda_sources})
   target_link_libraries(luxgpu_backend_cuda PRIVATE lux_internal CUDA::cudart_static)
   target_compile_definitions(luxgpu_backend_cuda PRIVATE ${lux_family_tables})
-  target_link_options(luxgpu_backend_cuda PRIVATE ${link_options})
+  lux_shared_library(luxgpu_backend_cuda)
   if(tensor IN_LIST lux_families)
     add_subdirectory(kernels)
     target_link_libraries(luxgpu_backend_cuda PRIVATE hpc::kernels)

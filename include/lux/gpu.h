@@ -24,7 +24,7 @@
 #define LUX_GPU_VERSION_MINOR 2
 #define LUX_GPU_VERSION_PATCH 0
 
-#if defined(__GNUC__)
+#if defined(__GNUC__) && !defined(_WIN32)
 #define LUX_API __attribute__((visibility("default")))
 #else
 #define LUX_API

@@ -1,9 +1,9 @@
 // A lock that a fork cannot leave held.
 #pragma once
 
-#include <unistd.h>
-
 #include <atomic>
+
+#include "common/fork.hpp"
 
 namespace lux {
 
@@ -13,7 +13,7 @@ class ForkSafeLock {
   class Guard {
    public:
     explicit Guard(ForkSafeLock& lock) : holder_(lock.holder_) {
-      const pid_t self = getpid();
+      const int self = process_id();
       while ((previous_ = holder_.exchange(self)) == self) holder_.wait(self);
     }
     Guard(const Guard&) = delete;
@@ -27,12 +27,12 @@ class ForkSafeLock {
     bool was_abandoned() const { return previous_ != 0; }
 
    private:
-    std::atomic<pid_t>& holder_;
-    pid_t previous_ = 0;
+    std::atomic<int>& holder_;
+    int previous_ = 0;
   };
 
  private:
-  std::atomic<pid_t> holder_{0};
+  std::atomic<int> holder_{0};
 };
 
 }  // namespace lux

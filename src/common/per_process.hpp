@@ -1,10 +1,10 @@
 // State that survives fork() and exit().
 #pragma once
 
-#include <pthread.h>
-
 #include <atomic>
 #include <memory>
+
+#include "common/fork.hpp"
 
 namespace lux {
 
@@ -24,7 +24,7 @@ template <class T>
 T& per_process() {
   static constinit std::atomic<T*> instance{nullptr};
   return lazily(instance, [] {
-    pthread_atfork(nullptr, nullptr, [] { instance = nullptr; });
+    after_fork([] { instance = nullptr; });
     return std::make_unique<T>();
   });
 }

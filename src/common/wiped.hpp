@@ -10,13 +10,19 @@
 
 namespace lux {
 
+// A memset to zero that the compiler cannot drop.
+inline void wipe(void* data, size_t size) {
+  std::memset(data, 0, size);
+  asm volatile("" : : "r"(data) : "memory");
+}
+
 template <class T>
 struct WipingAllocator {
   using value_type = T;
 
   T* allocate(size_t count) { return std::allocator<T>().allocate(count); }
   void deallocate(T* data, size_t count) {
-    explicit_bzero(data, count * sizeof(T));
+    wipe(data, count * sizeof(T));
     std::allocator<T>().deallocate(data, count);
   }
   bool operator==(const WipingAllocator&) const = default;
@@ -31,7 +37,7 @@ template <size_t Bytes>
 struct StackWiper {
   [[gnu::noinline]] ~StackWiper() {
     unsigned char frames[Bytes];
-    explicit_bzero(frames, sizeof frames);
+    wipe(frames, sizeof frames);
   }
 };
 

@@ -1,7 +1,5 @@
 #include "core/backend.hpp"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -19,7 +17,7 @@ namespace {
 std::atomic<unsigned> forks{0};
 
 [[gnu::constructor]] void count_forks() {
-  pthread_atfork(nullptr, nullptr, [] { ++forks; });
+  after_fork([] { ++forks; });
 }
 
 struct LoadLock : std::mutex {};

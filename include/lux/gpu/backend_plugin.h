@@ -99,8 +99,14 @@ typedef struct LuxBackendPlugin {
   const struct LuxRingtailOps* ringtail;
 } LuxBackendPlugin;
 
+#ifdef _WIN32
+#define LUX_PLUGIN_API __declspec(dllexport)
+#else
+#define LUX_PLUGIN_API LUX_API
+#endif
+
 /** Gives the backend's table, and touches no device. `host` lives as long as the process. */
-LUX_API const LuxBackendPlugin* lux_gpu_backend_init(const LuxHostServices* host);
+LUX_PLUGIN_API const LuxBackendPlugin* lux_gpu_backend_init(const LuxHostServices* host);
 
 #ifdef __cplusplus
 }

@@ -2,6 +2,7 @@
 #include "api/ringtail/engine.hpp"
 #include "api/ringtail/hashes.hpp"
 #include "common/declassify.hpp"
+#include "common/wiped.hpp"
 #include "core/random.hpp"
 
 namespace lux::core::ringtail {
@@ -130,7 +131,7 @@ LuxError lux_ringtail_deal(LuxGPU* gpu, size_t threshold, size_t signer_count, L
       });
       engine.queue->sync();
     } catch (...) {
-      explicit_bzero(shares.data, shares.size);
+      wipe(shares.data, shares.size);
       throw;
     }
   });

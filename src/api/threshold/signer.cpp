@@ -109,7 +109,7 @@ void sign(const KeyShares& keys, std::span<Nonces> nonces, const FrostSignings& 
       const SecretScalar z = scalar_at(nonces[i].secrets[0].data()) +
                              scalar_at(nonces[i].secrets[1].data()) * scalar_at(rho[places[i]].data()) +
                              scalar_at(keys[i].secret.data()) * scalar_at(challenges[places[i]].data());
-      explicit_bzero(&nonces[i], sizeof nonces[i]);
+      wipe(&nonces[i], sizeof nonces[i]);
       write_big_endian(shares[i].data(), to_integer(z));
     }
   });

@@ -9,6 +9,8 @@
 #include <emmintrin.h>
 #endif
 
+#include "common/wiped.hpp"
+
 namespace lux::cuda {
 namespace {
 
@@ -207,7 +209,7 @@ void Stage::retire() {
     if (pinned != nullptr)
       stream_copy(bytes_of(range), pinned, range.size, of_large_result ? 0 : kLeastStreamedDown);
   }
-  if (std::exchange(slot_->has_secrets, false)) explicit_bzero(slot_->pinned, pinned_used_);
+  if (std::exchange(slot_->has_secrets, false)) wipe(slot_->pinned, pinned_used_);
 }
 
 bool all_on_device(std::initializer_list<LuxBuffer> buffers) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "backends/cuda/runtime/check.hpp"
+#include "common/wiped.hpp"
 
 namespace lux::cuda {
 namespace {
@@ -44,7 +45,7 @@ void SlotPool::Return::operator()(Slot* slot) const noexcept {
       cudaMemsetAsync(slot->device, 0, Slot::kBytes, slot->stream) != cudaSuccess)
     cudaGetLastError();
   if (cudaStreamSynchronize(slot->stream) != cudaSuccess) cudaGetLastError();
-  if (std::exchange(slot->has_secrets, false)) explicit_bzero(slot->pinned, Slot::kBytes);
+  if (std::exchange(slot->has_secrets, false)) wipe(slot->pinned, Slot::kBytes);
   const std::scoped_lock lock(pool->mutex_);
   pool->idle_.push_back(slot);
   pool->returned_.notify_one();
