@@ -36,5 +36,5 @@ set_source_files_properties(main.cpp bench/rows.cpp PROPERTIES COMPILE_OPTIONS -
 if(hash IN_LIST lux_families AND signature IN_LIST lux_families)
   file(GLOB recover_sources CONFIGURE_DEPENDS recover.cpp recover/*.cpp)
   target_sources(luxgpu_cli PRIVATE ${recover_sources})
-  target_compile_definitions(luxgpu_cli PRIVATE LUX_CLI_RECOVER)
+  target_compile_definitions(luxgpu_cli PRIVATE LUX_CLI_RECOVER $<$<PLATFORM_ID:Windows>:_FILE_OFFSET_BITS=64>)
 endif()

@@ -6,12 +6,12 @@ install(DIRECTORY include/lux TYPE INCLUDE)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY ${lux_notices} DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 if(TARGET luxgpu_backend_cuda)
-  install(TARGETS luxgpu_backend_cuda LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+  install(TARGETS luxgpu_backend_cuda LIBRARY DESTINATION ${lux_plugin_destination})
 endif()
 if(TARGET luxgpu_cli)
   file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
   # One rpath for both trees: CMake would pad a shorter build rpath with an empty entry, the working directory.
-  set_target_properties(luxgpu_cli PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib};$ORIGIN/../lib"
+  set_target_properties(luxgpu_cli PROPERTIES INSTALL_RPATH "${lux_origin}/${bin_to_lib};${lux_origin}/../lib"
                                               BUILD_WITH_INSTALL_RPATH ON)
   install(TARGETS luxgpu_cli)
 endif()
@@ -33,6 +33,13 @@ endif()
 
 # The paths are relative to the .pc file, so an installation can be moved.
 file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+if(WIN32)
+  set(pc_private "-lstdc++ -lbcrypt -pthread")
+elseif(APPLE)
+  set(pc_private -lc++)
+else()
+  set(pc_private "-lstdc++ -lm -ldl -pthread")
+endif()
 foreach(name luxgpu lux-gpu)
   configure_file(cmake/luxgpu.pc.in ${PROJECT_BINARY_DIR}/${name}.pc @ONLY)
   install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

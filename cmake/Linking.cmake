@@ -1,5 +1,10 @@
 # How each system links the core and the plugins.
 set(CMAKE_SHARED_MODULE_SUFFIX ${CMAKE_SHARED_LIBRARY_SUFFIX})
+# In an rpath, the directory of the file that holds it.
+set(lux_origin $ORIGIN)
+if(APPLE)
+  set(lux_origin @loader_path)
+endif()
 
 # Makes `target`, the core or a plugin, export only its lux_* functions and leave no symbol undefined.
 function(lux_shared_library target)
@@ -9,7 +14,7 @@ function(lux_shared_library target)
   elseif(WIN32)
     set(options ${exports})
   else()
-    # The library's threads run until exit, so it is never unloaded. On other systems src/core/system sees to that.
+    # The library's threads run until exit, so it is never unloaded. On other systems src/os sees to that.
     set(options ${exports} LINKER:-z,nodelete LINKER:--no-undefined)
   endif()
   target_link_options(${target} PRIVATE ${options})

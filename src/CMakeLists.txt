@@ -27,6 +27,13 @@ endforeach()
 
 lux_family_sources(api_sources api runtime)
 file(GLOB core_sources CONFIGURE_DEPENDS core/*.cpp backends/cpu/runtime/*.cpp)
+if(WIN32)
+  list(APPEND core_sources os/windows.cpp)
+elseif(APPLE)
+  list(APPEND core_sources os/posix.cpp os/macos.cpp)
+else()
+  list(APPEND core_sources os/posix.cpp os/linux.cpp)
+endif()
 add_library(lux_core_objects OBJECT ${core_sources} ${api_sources})
 target_link_libraries(lux_core_objects PRIVATE lux_internal)
 target_compile_definitions(
@@ -42,13 +49,18 @@ foreach(target luxgpu_core luxgpu_core_static)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME luxgpu LINKER_LANGUAGE CXX)
   target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  target_link_libraries(${target} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+  target_link_libraries(${target} PRIVATE Threads::Threads ${CMAKE_DL_LIBS} $<$<PLATFORM_ID:Windows>:bcrypt>)
   add_library(lux::${target} ALIAS ${target})
 endforeach()
 add_library(lux::gpu ALIAS luxgpu_core)
 set_target_properties(luxgpu_core PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-target_link_libraries(luxgpu_core_static INTERFACE stdc++ m) # A C program's link has neither.
+# A C program's link has neither.
+target_link_libraries(luxgpu_core_static INTERFACE $<IF:$<PLATFORM_ID:Darwin>,c++,stdc++> m)
 lux_shared_library(luxgpu_core)
+
+if(lux_webgpu)
+  add_subdirectory(backends/webgpu)
+endif()
 
 if(lux_cuda)
   lux_family_sources(cuda_sources backends/cuda plugin runtime)

@@ -1,7 +1,5 @@
 #include "recover/reader.hpp"
 
-#include <fcntl.h>
-#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -10,6 +8,8 @@
 #include <cstring>
 #include <system_error>
 #include <utility>
+
+#include "recover/descriptor.hpp"
 
 namespace lux::cli {
 namespace {
@@ -30,9 +30,7 @@ Reader::Reader(const std::string& path) : name_(path == "-" ? "standard input" :
   struct stat status{};
   if (fstat(descriptor_, &status) != 0) fail();
   if (S_ISREG(status.st_mode) && status.st_size > 0) size_ = status.st_size;
-#ifdef F_SETPIPE_SZ
-  if (S_ISFIFO(status.st_mode)) fcntl(descriptor_, F_SETPIPE_SZ, 1 << 20);  // Only speed depends on it.
-#endif
+  prepare_input(descriptor_);
 }
 
 bool Reader::is_terminal() const { return isatty(descriptor_) != 0; }
@@ -52,7 +50,7 @@ std::string_view Reader::next(std::vector<char>& storage, size_t wanted, const s
       whole = filled;
       break;
     }
-    if (!readable(whole == 0 ? kStopTime : kGatherTime)) continue;
+    if (!readable(whole != 0)) continue;
     const size_t room = wanted - filled % wanted;
     make_room(filled + room);
     const size_t got = read(&storage[filled], room);
@@ -70,9 +68,8 @@ std::string_view Reader::next(std::vector<char>& storage, size_t wanted, const s
   return text.substr(0, whole);
 }
 
-bool Reader::readable(std::chrono::milliseconds patience) const {
-  pollfd request{descriptor_, POLLIN, 0};
-  const int ready = poll(&request, 1, static_cast<int>(patience.count()));
+bool Reader::readable(bool holds_line) const {
+  const int ready = await_input(descriptor_, holds_line ? kGatherTime : kStopTime, !holds_line);
   if (ready < 0 && errno != EINTR) fail();
   return ready > 0;
 }

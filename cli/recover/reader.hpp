@@ -1,7 +1,6 @@
 // Cuts a file or a stream into blocks of whole lines, in bounded memory.
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <cstdio>
 #include <memory>
@@ -30,7 +29,7 @@ class Reader {
   std::string_view next(std::vector<char>& storage, size_t wanted, const std::stop_token& stop);
 
  private:
-  bool readable(std::chrono::milliseconds patience) const;
+  bool readable(bool holds_line) const;
   size_t read(char* destination, size_t room);
   void refuse_utf16(std::string_view start) const;
   [[noreturn]] void fail() const;

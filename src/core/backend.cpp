@@ -10,6 +10,7 @@
 #include "core/messages.hpp"
 #include "core/plugin_loader.hpp"
 #include "core/settings.hpp"
+#include "os/os.hpp"
 
 namespace lux::core {
 namespace {
@@ -23,10 +24,10 @@ std::atomic<unsigned> forks{0};
 struct LoadLock : std::mutex {};
 
 LuxBackend backend_from_environment() {
-  const auto name = environment("LUX_GPU_BACKEND");
-  if (!name || *name == backend_name(LUX_BACKEND_AUTO)) return LUX_BACKEND_AUTO;
-  const auto* match = std::ranges::find(kBackends, *name, backend_name);
-  require(match != std::end(kBackends), "LUX_GPU_BACKEND is \"", *name,
+  const std::string name = os::variable("LUX_GPU_BACKEND");
+  if (name.empty() || name == backend_name(LUX_BACKEND_AUTO)) return LUX_BACKEND_AUTO;
+  const auto* match = std::ranges::find(kBackends, name, backend_name);
+  require(match != std::end(kBackends), "LUX_GPU_BACKEND is \"", name,
           "\", and must be auto, cpu, cuda, metal or webgpu");
   return *match;
 }
@@ -92,8 +93,13 @@ Choice choose_backend(LuxBackend requested) {
           " is not a LuxBackend");
   if (requested == LUX_BACKEND_AUTO) requested = backend_from_environment();
   if (requested != LUX_BACKEND_AUTO) return {Backend::get(requested), false};
-  const auto is_available = [](LuxBackend id) { return Backend::get(id).available(); };
-  return {Backend::get(*std::ranges::find_if(kBackends, is_available)), true};
+  const auto is_hardware = [](LuxBackend id) {
+    if (!Backend::get(id).available()) return false;
+    const LuxRuntimeOps& runtime = Backend::get(id).runtime();
+    const bool tells = runtime.size > offsetof(LuxRuntimeOps, is_software) && runtime.is_software != nullptr;
+    return !tells || !runtime.is_software(0);
+  };
+  return {Backend::get(*std::ranges::find_if(kBackends, is_hardware)), true};
 }
 
 }  // namespace lux::core

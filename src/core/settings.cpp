@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <atomic>
 #include <charconv>
-#include <cstdlib>
 
 #include "backends/cpu/backend.hpp"
 #include "common/error.hpp"
+#include "os/os.hpp"
 
 namespace lux::core {
 namespace {
@@ -14,20 +14,21 @@ namespace {
 constexpr int kMalformed = -1;
 
 int level_from_environment() {
-  const auto text = environment("LUX_GPU_CPU_LEVEL");
-  if (!text) return LUX_CPU_AVX512;
+  const std::string text = os::variable("LUX_GPU_CPU_LEVEL");
+  if (text.empty()) return LUX_CPU_AVX512;
   for (const LuxCpuLevel level : {LUX_CPU_PORTABLE, LUX_CPU_AVX2, LUX_CPU_AVX512}) {
-    if (*text == level_name(level)) return level;
+    if (text == level_name(level)) return level;
   }
   return kMalformed;
 }
 
 int threads_from_environment() {
-  const auto text = environment("LUX_GPU_THREADS");
-  if (!text) return 0;
+  const std::string text = os::variable("LUX_GPU_THREADS");
+  if (text.empty()) return 0;
   int threads = 0;
-  const auto [end, error] = std::from_chars(text->begin(), text->end(), threads);
-  return error == std::errc{} && end == text->end() && threads >= 0 ? threads : kMalformed;
+  const char* const last = text.data() + text.size();
+  const auto [end, error] = std::from_chars(text.data(), last, threads);
+  return error == std::errc{} && end == last && threads >= 0 ? threads : kMalformed;
 }
 
 struct Caps {
@@ -41,16 +42,6 @@ Caps& caps() {
 }
 
 }  // namespace
-
-std::optional<std::string_view> environment(const char* name) {
-#ifdef __linux__
-  const char* value = secure_getenv(name);
-#else
-  const char* value = std::getenv(name);
-#endif
-  if (value == nullptr || *value == '\0') return std::nullopt;
-  return value;
-}
 
 void check_settings() {
   require(caps().level != kMalformed, "LUX_GPU_CPU_LEVEL must be portable, avx2 or avx512");

@@ -4,13 +4,9 @@
 #include <lux/gpu/runtime.h>
 
 #include <cstddef>
-#include <optional>
-#include <string_view>
 
 namespace lux::core {
 
-// A variable that is set and not empty. A set-uid program sees none.
-std::optional<std::string_view> environment(const char* name);
 // Throws if LUX_GPU_CPU_LEVEL or LUX_GPU_THREADS is malformed and the API has not replaced it.
 void check_settings();
 

@@ -3,13 +3,11 @@
 #include "core/thread_pool.hpp"
 
 #include <hwy/cache_control.h>
-#include <pthread.h>
 
 #include <array>
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
-#include <csignal>
 #include <mutex>
 #include <span>
 #include <thread>
@@ -18,6 +16,7 @@
 #include "common/float_mode.hpp"
 #include "common/per_process.hpp"
 #include "core/settings.hpp"
+#include "os/os.hpp"
 
 namespace lux::core {
 namespace {
@@ -123,18 +122,13 @@ class Pool {
   std::span<Worker> start(size_t count) {
     count = std::min(count, capacity_);
     if (started_ < count) {
-      // Threads inherit their creator's signal mask. Ours must not take the application's signals.
-      sigset_t blocked, callers;
-      sigfillset(&blocked);
-      for (const int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGSYS, SIGPROF})
-        sigdelset(&blocked, fault);
       const std::scoped_lock lock(mutex_);
-      pthread_sigmask(SIG_BLOCK, &blocked, &callers);
-      try {
-        for (; started_ < count; ++started_) std::thread(&Pool::serve, this, started_.load()).detach();
-      } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): fewer threads are only slower.
-      }
-      pthread_sigmask(SIG_SETMASK, &callers, nullptr);
+      os::without_signals([this, count] {
+        try {
+          for (; started_ < count; ++started_) std::thread(&Pool::serve, this, started_.load()).detach();
+        } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): fewer threads are only slower.
+        }
+      });
     }
     return {workers_.get(), std::min<size_t>(count, started_)};
   }
@@ -151,7 +145,7 @@ class Pool {
   }
 
   [[noreturn]] void serve(size_t index) {
-    cpu::unpin_thread();
+    os::unpin_thread();
     const DefaultFloatMode mode;
     Worker& self = workers_[index];
     while (true) {

@@ -1,9 +1,9 @@
 #include "api/blob/checks.hpp"
 
 #include "api/pairing/products.hpp"
-#include "core/random.hpp"
 #include "math/curve/bls12_381.hpp"
 #include "math/curve/generator.hpp"
+#include "os/os.hpp"
 
 namespace lux::eth {
 namespace {
@@ -51,7 +51,7 @@ Point sum_in(LuxGroup group, const Steps& steps, const LuxBuffer& scalars, const
 std::vector<Scalar> random_weights(const Flags& included) {
   const bool alone = std::ranges::count(included, 1) == 1;
   std::vector<std::array<uint64_t, 2>> random(included.size(), {1, 0});
-  if (!alone) fill_random(random.data(), host_array(random).size);
+  if (!alone) os::fill_random(random.data(), host_array(random).size);
   std::vector<Scalar> weights(included.size());
   for (size_t i = 0; i < weights.size(); ++i) {
     if (included[i] != 0) weights[i] = {random[i][0], random[i][1], 0, 0};

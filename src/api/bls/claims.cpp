@@ -5,9 +5,9 @@
 
 #include "api/pairing/products.hpp"
 #include "common/host.hpp"
-#include "core/random.hpp"
 #include "math/curve/bls12_381.hpp"
 #include "math/curve/generator.hpp"
+#include "os/os.hpp"
 
 namespace lux::core::bls {
 namespace {
@@ -97,7 +97,7 @@ class Piece {
     g2_ = steps_.allocate(xy_bytes(kSignatureGroup, sum_place(divide_up(items_, kGroupItems))));
     if (grouped_) {
       weights_.resize(items_);
-      fill_random(weights_.data(), items_ * sizeof weights_[0]);
+      os::fill_random(weights_.data(), items_ * sizeof weights_[0]);
       weighted_keys_ = room_for_keys(steps_, terms_);
       weighted_signatures_ = steps_.allocate(xy_bytes(kSignatureGroup, items_));
     }

@@ -3,8 +3,8 @@
 #include <map>
 #include <numeric>
 
-#include "core/random.hpp"
 #include "math/curve/halves.hpp"
+#include "os/os.hpp"
 
 namespace lux::eth::cell {
 
@@ -25,7 +25,7 @@ std::vector<Fr> twists_of(const Domain& domain) {
 // Short scalars, in the sense of LuxPointSums.
 std::vector<Scalar> short_weights(size_t count) {
   std::vector<std::array<uint64_t, 2>> random(count);
-  fill_random(random.data(), count * sizeof random[0]);
+  os::fill_random(random.data(), count * sizeof random[0]);
   const auto factor = math::limbs_of<uint64_t, 2, math::kSeedSquared<math::Bls12381>>();
   const auto half = [](uint64_t bits) { return std::array{math::low_bits<LUX_SHORT_HALF_BITS>(bits | 1)}; };
   std::vector<Scalar> weights;

@@ -1,13 +1,13 @@
 #include "api/fhe/sampler.hpp"
 
-#include "core/random.hpp"
 #include "math/fhe/keystream.hpp"
 #include "math/fhe/noise.hpp"
+#include "os/os.hpp"
 
 namespace lux::core {
 
 Sampler::Sampler() : seed_(math::fhe::kKeystreamKeyWords) {
-  fill_random(seed_.data(), seed_.size() * sizeof seed_[0]);
+  os::fill_random(seed_.data(), seed_.size() * sizeof seed_[0]);
 }
 
 void Sampler::uniform(std::span<uint64_t> words) { math::fhe::keystream(seed_.data(), counter_, words); }

@@ -3,7 +3,7 @@
 #include "api/ringtail/hashes.hpp"
 #include "common/declassify.hpp"
 #include "common/wiped.hpp"
-#include "core/random.hpp"
+#include "os/os.hpp"
 
 namespace lux::core::ringtail {
 namespace {
@@ -87,7 +87,7 @@ void deal(const Engine& engine, size_t threshold, size_t signer_count, const Lux
   if (seed.size != 0) {
     entropy = view<Bytes32>(bytes_of(seed));
   } else {
-    fill_random(entropy.data(), entropy.size());
+    os::fill_random(entropy.data(), entropy.size());
     classify(entropy.data(), entropy.size());
   }
   const Dealing dealing{threshold, signer_count, derive(entropy, Purpose::kDealer, threshold, signer_count),

@@ -2,8 +2,8 @@
 #include "api/ringtail/nonces.hpp"
 #include "api/ringtail/tickets.hpp"
 #include "common/declassify.hpp"
-#include "core/random.hpp"
 #include "math/ring/modulus.hpp"
+#include "os/os.hpp"
 
 namespace lux::core::ringtail {
 namespace {
@@ -63,7 +63,7 @@ std::shared_ptr<Ticket> make_ticket(const Share& share, std::span<const uint32_t
   weigh_share(share, *ticket);
   for (size_t i = 0; i < signers.size(); ++i) ticket->secrets->pair_keys[i] = trailer(share)[signers[i] - 1];
   Bytes32& seed = ticket->secrets->seed;
-  fill_random(seed.data(), seed.size());
+  os::fill_random(seed.data(), seed.size());
   classify(seed.data(), seed.size());
   return ticket;
 }

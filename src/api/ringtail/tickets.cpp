@@ -1,13 +1,12 @@
 #include "api/ringtail/tickets.hpp"
 
-#include <sys/mman.h>
-
 #include <set>
 #include <tuple>
 
 #include "common/error.hpp"
 #include "common/per_process.hpp"
-#include "core/random.hpp"
+#include "common/wiped.hpp"
+#include "os/os.hpp"
 
 namespace lux::core::ringtail {
 namespace {
@@ -19,19 +18,17 @@ struct Process {};
 
 SecretPages::SecretPages(size_t signers)
     : used_(offsetof(TicketSecrets, pair_keys) + signers * sizeof(Bytes32)) {
-  void* pages =
-      mmap(nullptr, sizeof(TicketSecrets), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (pages == MAP_FAILED) throw std::bad_alloc();
-  // Some sandboxes and emulators refuse or ignore this advice, so Tickets also notices a fork by itself.
-  madvise(pages, sizeof(TicketSecrets), MADV_WIPEONFORK);
-  madvise(pages, sizeof(TicketSecrets), MADV_DONTDUMP);
+  void* pages = os::map_pages(sizeof(TicketSecrets));
+  if (pages == nullptr) throw std::bad_alloc();
+  // Not every system can, so Tickets also notices a fork by itself.
+  os::conceal_pages(pages, sizeof(TicketSecrets));
   secrets_ = static_cast<TicketSecrets*>(pages);
   secrets_->alive = true;
 }
 
 SecretPages::~SecretPages() {
-  explicit_bzero(secrets_, used_);
-  munmap(secrets_, sizeof(TicketSecrets));
+  wipe(secrets_, used_);
+  os::unmap_pages(secrets_, sizeof(TicketSecrets));
 }
 
 Tickets& Tickets::of(LuxGPU& gpu) {
@@ -70,7 +67,7 @@ Tickets::Held Tickets::find(Names names, const char* argument, bool bound) const
 
 Bytes32 Tickets::add(std::shared_ptr<Ticket> ticket) {
   Bytes32 name;
-  fill_random(name.data(), name.size());
+  os::fill_random(name.data(), name.size());
   locked([&] { tickets_->emplace(name, std::move(ticket)); });
   return name;
 }

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "common/host.hpp"
-#include "core/random.hpp"
 #include "core/route.hpp"
 #include "math/signature/secp256k1.hpp"
+#include "os/os.hpp"
 
 namespace lux::core {
 
@@ -42,7 +42,7 @@ std::optional<std::pair<size_t, size_t>> find_conflict(size_t count, const KeyOf
   using Key = math::secp256k1::Integer<uint64_t>;
   if (count < 2) return std::nullopt;
   Key seed;
-  fill_random(seed.data(), sizeof seed);
+  os::fill_random(seed.data(), sizeof seed);
   std::vector<std::atomic<size_t>> slots(std::bit_ceil(2 * count));  // an item's index plus 1
   const auto first_with_key = [&](size_t item) {
     const Key key = key_of(item);

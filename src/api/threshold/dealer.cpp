@@ -18,7 +18,7 @@ constexpr size_t kGrain = 4;
 // The constant term first. `secret` is that term, or NULL.
 Wiped<SecretScalar> random_polynomial(const uint8_t* secret, size_t terms) {
   Wiped<uint8_t> random(terms * frost::kWideBytes);
-  fill_random(random.data(), random.size());
+  os::fill_random(random.data(), random.size());
   classify(random.data(), random.size());
   Wiped<SecretScalar> coefficients(terms);
   secret_ranges(terms, terms, [&](size_t, size_t) {

@@ -127,7 +127,7 @@ LuxError lux_frost_commit(LuxBuffer key_shares, size_t key_count, size_t count, 
     require_apart({{nonces, "nonces"}, {commitments, "commitments"}}, {keys.buffer});
 
     Wiped<Bytes> random(2 * count);
-    fill_random(random.data(), host_array(random).size);
+    os::fill_random(random.data(), host_array(random).size);
     classify(random.data(), host_array(random).size);
     secret_ranges(count, 2, [&](size_t begin, size_t end) {
       for (size_t i = begin; i < end; ++i) {

@@ -11,8 +11,6 @@ namespace lux::cpu {
 LuxCpuLevel best_level();
 // The hardware threads that the process could run on when it first asked.
 size_t hardware_threads();
-// Lets this thread run on all of those. A new thread has its creator's mask, which may be one core.
-void unpin_thread();
 // `level` is at most best_level().
 const LuxBackendPlugin& plugin(LuxCpuLevel level);
 

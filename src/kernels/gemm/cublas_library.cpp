@@ -1,7 +1,5 @@
 #include "kernels/gemm/cublas_library.hpp"
 
-#include <dlfcn.h>
-
 #include <string>
 
 #include "common/cuda_check.cuh"
@@ -10,15 +8,23 @@ namespace hpc::detail {
 namespace {
 
 // The loader's own search comes first: it also finds a copy that the process has loaded, such as PyTorch's.
-void* open_library() {
-  const std::string name = "libcublasLt.so." + std::to_string(CUBLAS_VER_MAJOR);
-  std::string reasons;
-  for (const char* directory : {"", HPC_TOOLKIT_LIBRARY_DIR "/", "/usr/local/cuda/lib64/"}) {
-    if (void* library = dlopen((directory + name).c_str(), RTLD_NOW | RTLD_LOCAL)) return library;
-    reasons.append("; ").append(dlerror());
+lux::SharedLibrary open_library() {
+  const std::string version = std::to_string(CUBLAS_VER_MAJOR);
+#ifdef _WIN32
+  const std::string name = "cublasLt64_" + version + ".dll";
+  const std::vector<std::filesystem::path> files{name};
+#else
+  const std::string name = "libcublasLt.so." + version;
+  const std::vector<std::filesystem::path> files{name, HPC_TOOLKIT_LIBRARY_DIR "/" + name,
+                                                 "/usr/local/cuda/lib64/" + name};
+#endif
+  try {
+    return lux::SharedLibrary(files);
+  } catch (const std::runtime_error& reasons) {
+    throw std::runtime_error("multiplying float matrices on CUDA needs " + name +
+                             ": install cuBLAS, or add its directory to " +
+                             std::string(lux::kLibraryPathVariable) + "; " + reasons.what());
   }
-  throw std::runtime_error("multiplying float matrices on CUDA needs " + name +
-                           ": install cuBLAS, or add its directory to LD_LIBRARY_PATH" + reasons);
 }
 
 }  // namespace
@@ -31,7 +37,7 @@ const CublasLibrary& CublasLibrary::get() {
 }
 
 void* CublasLibrary::find(const char* name) const {
-  void* function = dlsym(library_, name);
+  void* function = library_.find(name);
   if (function == nullptr) throw std::runtime_error(std::string("the installed cuBLASLt lacks ") + name);
   return function;
 }

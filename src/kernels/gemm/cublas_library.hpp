@@ -3,10 +3,12 @@
 
 #include <cublasLt.h>
 
+#include "common/shared_library.hpp"
+
 namespace hpc::detail {
 
 class CublasLibrary {
-  void* library_;
+  lux::SharedLibrary library_;
 
   CublasLibrary();
   void* find(const char* name) const;

@@ -45,6 +45,9 @@ typedef struct LuxRuntimeOps {
   LuxError (*marker_wait)(LuxMarker* marker, LuxQueue* queue);
   /** Both markers have been reached. */
   LuxError (*marker_elapsed)(LuxMarker* start, LuxMarker* end, float* milliseconds);
+
+  /** Whether the device is a program on the host's processor, which AUTO passes over. NULL if none is. */
+  bool (*is_software)(int device);
 } LuxRuntimeOps;
 
 #endif

@@ -1,11 +1,8 @@
 #include "backends/cpu/runtime/memory.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <atomic>
 #include <bit>
-#include <cstdlib>
 #include <mutex>
 #include <vector>
 
@@ -13,6 +10,7 @@
 #include "common/error.hpp"
 #include "common/host.hpp"
 #include "common/per_process.hpp"
+#include "os/os.hpp"
 
 namespace lux::cpu {
 namespace {
@@ -48,7 +46,7 @@ class Cache {
   }
 
   void put(void* data, size_t size) {
-    if (size > limit()) return std::free(data);
+    if (size > limit()) return os::free_aligned(data);
     const std::scoped_lock lock(mutex_);
     blocks_.push_back({data, size});
     bytes_ += size;
@@ -71,7 +69,7 @@ class Cache {
 
   void evict(uint64_t bytes) {
     while (bytes_ > bytes || blocks_.size() > kMostCachedBlocks) {
-      std::free(blocks_.front().data);
+      os::free_aligned(blocks_.front().data);
       bytes_ -= blocks_.front().size;
       blocks_.erase(blocks_.begin());
     }
@@ -85,14 +83,11 @@ class Cache {
 
 void* fresh_block(size_t size) {
   const bool huge = size >= 2 * kHugePage;
-  void* data = nullptr;
   // A load waits for an earlier store to the same place in another page. That cannot happen between an
   // operand and a result that both start on a page.
   const size_t alignment = huge ? kHugePage : size >= kSmallestCached ? kPage : kCacheLine;
-  if (posix_memalign(&data, alignment, size) != 0) return nullptr;
-#ifdef MADV_HUGEPAGE
-  if (huge) madvise(data, size, MADV_HUGEPAGE);
-#endif
+  void* data = os::allocate_aligned(size, alignment);
+  if (data != nullptr && huge) os::prefer_huge_pages(data, size);
   return data;
 }
 
@@ -115,11 +110,11 @@ void* allocate(size_t size) {
 void release(void* data, size_t size) noexcept {
   const size_t block = block_size(size);
   bytes_in_use -= block;
-  if (block < kSmallestCached) return std::free(data);
+  if (block < kSmallestCached) return os::free_aligned(data);
   try {
     per_process<Cache>().put(data, block);
   } catch (const std::bad_alloc&) {  // A forked child could not make its cache.
-    std::free(data);
+    os::free_aligned(data);
   }
 }
 

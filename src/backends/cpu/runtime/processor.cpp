@@ -1,10 +1,6 @@
 // What the processor is and can do.
 #include "backends/cpu/runtime/processor.hpp"
 
-#include <pthread.h>
-#include <sched.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -13,6 +9,8 @@
 
 #include "backends/cpu/backend.hpp"
 #include "common/declassify.hpp"
+#include "common/fork.hpp"
+#include "os/os.hpp"
 
 #ifdef LUX_X86_LEVELS
 #include <cpuid.h>
@@ -98,39 +96,23 @@ LuxCpuLevel best_level() {
   return level;
 }
 
-namespace {
-
-// The main thread's mask. It is empty on a machine with more processors than the type holds.
-cpu_set_t allowed_processors() {
-  cpu_set_t mask{};
-  sched_getaffinity(getpid(), sizeof mask, &mask);
-  return mask;
-}
-
-}  // namespace
-
 size_t hardware_threads() {
   static constinit std::atomic<size_t> known{0};
   if (known == 0) {
-    pthread_atfork(nullptr, nullptr, [] { known = 0; });  // A child often pins itself.
-    const cpu_set_t mask = allowed_processors();
-    known = CPU_COUNT(&mask) != 0 ? CPU_COUNT(&mask) : std::max(1U, std::thread::hardware_concurrency());
+    after_fork([] { known = 0; });  // A child often pins itself.
+    const size_t allowed = os::allowed_processors();
+    known = allowed != 0 ? allowed : std::max(1U, std::thread::hardware_concurrency());
   }
   return known;
 }
 
-void unpin_thread() {
-  const cpu_set_t mask = allowed_processors();
-  sched_setaffinity(0, sizeof mask, &mask);
-}
-
 LuxDeviceInfo describe_processor() {
-  const auto bytes = [](int pages) { return static_cast<uint64_t>(sysconf(pages)) * sysconf(_SC_PAGESIZE); };
+  const os::PhysicalMemory memory = os::physical_memory();
   LuxDeviceInfo info{};
   info.name = processor_name();
   info.vendor = processor_vendor();
-  info.memory_total = bytes(_SC_PHYS_PAGES);
-  info.memory_available = bytes(_SC_AVPHYS_PAGES);
+  info.memory_total = memory.total;
+  info.memory_available = memory.available;
   info.is_unified_memory = true;
   info.compute_units = static_cast<int>(hardware_threads());
   info.max_workgroup_size = 1;

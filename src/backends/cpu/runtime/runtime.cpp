@@ -73,6 +73,7 @@ constinit const LuxRuntimeOps runtime_ops{
     .marker_record = entry<marker_record>,
     .marker_wait = entry<marker_wait>,
     .marker_elapsed = entry<marker_elapsed>,
+    .is_software = nullptr,
 };
 
 }  // namespace lux::cpu

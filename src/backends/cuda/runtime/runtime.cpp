@@ -155,6 +155,7 @@ extern const LuxRuntimeOps runtime_ops{
     .marker_record = entry<marker_record>,
     .marker_wait = entry<marker_wait>,
     .marker_elapsed = entry<marker_elapsed>,
+    .is_software = nullptr,
 };
 
 }  // namespace lux::cuda
