@@ -21,7 +21,7 @@ build = cmake --preset $(1) --log-level=NOTICE $(2) && cmake --build --preset $(
 environment = cmake -DNAME=$(1) -DLUX_DEPS_DIR=.deps -P cmake/Environment.cmake
 
 .NOTPARALLEL:
-.PHONY: all demo tests test test-all bench bundle install dist format lint clean
+.PHONY: all demo tests test test-all test-aarch64 windows test-windows bench bundle install dist format lint clean
 
 all:
 	$(call build,default,$(OPTIONS))
@@ -50,14 +50,26 @@ tests:
 test: tests
 	ctest --preset test
 
-# The long forms of the seeded tests, the sanitizers, each family alone as a subdirectory of another project, and
-# pip's own build of the last commit.
+# Cross builds, whose tools docs/platforms.md names.
+test-aarch64:
+	$(call build,aarch64,$(OPTIONS))
+	ctest --preset aarch64
+
+windows:
+	$(call build,windows,$(OPTIONS))
+
+test-windows: windows
+	tests/platforms/windows.sh build/windows
+
+# The long forms of the seeded tests, the sanitizers, each family alone as a subdirectory of another project, pip's
+# own build of the last commit, and the other platforms.
 test-all: tests
 	LUX_LONG_TESTS=1 ctest --preset test
 	$(call build,sanitize)
 	ctest --preset sanitize
 	tests/install/subdirectory.sh build/subdirectory .deps
 	tests/install/pip.sh .deps/python/bin/python --git
+	$(MAKE) test-aarch64 test-windows
 
 bench: tests
 	.deps/python/bin/python bench/run.py --bin build/bin --python .deps/python/bin/python --out build/bench.json \

@@ -26,6 +26,7 @@ int run(int argc, char** argv) {
   CLI::App app("Blockchain cryptography and tensors on the CPU and on GPUs.", "luxgpu");
   app.footer("LUX_GPU_CPU_LEVEL (portable, avx2 or avx512) and LUX_GPU_THREADS cap the use of the CPU.");
   app.require_subcommand(0, 1);
+  app.allow_windows_style_options(false);  // A path may start with a slash.
   const auto add_common_options = [&](CLI::App* command) {
     command->set_version_flag("--version", std::string("luxgpu ") + lux_gpu_version());
     add_backend_option(*command, backend);

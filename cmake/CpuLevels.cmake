@@ -1,10 +1,18 @@
 # The CPU levels and their flags. src/backends/cpu/runtime/processor.cpp checks for the same features.
 set(lux_levels portable)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$" AND NOT APPLE) # Apple's tools cannot seal a level.
   list(APPEND lux_levels avx2 avx512)
 endif()
 set(lux_flags_portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  # NEON, whatever -march allows: a class cannot hold an SVE vector.
+  set(lux_flags_portable -DHWY_DISABLED_TARGETS=HWY_ALL_SVE)
+endif()
 set(lux_flags_avx2 -mavx2 -mfma -mf16c -mbmi -mbmi2 -madx -mtune=skylake)
+if(WIN32)
+  # GCC spills vectors with aligned moves, to a stack that it aligns to only 16 bytes.
+  list(APPEND lux_flags_avx2 -Wa,-muse-unaligned-vector-move)
+endif()
 set(lux_flags_avx512 ${lux_flags_avx2} -mavx512f -mavx512cd -mavx512bw -mavx512dq -mavx512vl -mavx512ifma
                      -mprefer-vector-width=512)
 
@@ -22,7 +30,7 @@ endif()
 #
 # Each level instantiates the same templates, ours, Highway's and the standard library's, and a linker would keep
 # one level's copy for all. So a tuned level's objects are merged into one, in which only the symbols that match
-# the pattern `exported` stay global.
+# the pattern `exported` stay global. On Windows, the others get the level's name instead.
 function(lux_level_objects result name level exported)
   add_library(${name} OBJECT ${ARGN})
   target_link_libraries(${name} PRIVATE lux_internal)
@@ -31,6 +39,23 @@ function(lux_level_objects result name level exported)
   target_compile_options(${name} PRIVATE ${lux_flags_${level}} -fno-lto $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
   if(level STREQUAL "portable")
     set(${result} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
+    return()
+  endif()
+  if(WIN32)
+    set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/SealCoff.cmake)
+    set(sealed)
+    list(LENGTH ARGN count)
+    foreach(index RANGE 1 ${count})
+      list(APPEND sealed ${CMAKE_CURRENT_BINARY_DIR}/${name}/${index}.obj)
+    endforeach()
+    add_custom_command(
+      OUTPUT ${sealed}
+      COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DOBJCOPY=${CMAKE_OBJCOPY} -DLEVEL=${level} -DEXPORTED=${exported}
+              "-DOBJECTS=$<TARGET_OBJECTS:${name}>" "-DSEALED=${sealed}" -P ${script}
+      DEPENDS ${name} $<TARGET_OBJECTS:${name}> ${script}
+      COMMENT "Sealing ${name}"
+      VERBATIM)
+    set(${result} ${sealed} PARENT_SCOPE)
     return()
   endif()
   set(sealed ${CMAKE_CURRENT_BINARY_DIR}/${name}.o)

@@ -1,5 +1,6 @@
 # Creates a pinned conda environment from env/<name>.yml. As a script:
 #   cmake -DNAME=<name> -DLUX_DEPS_DIR=<directory> -P cmake/Environment.cmake
+# A second argument names the conda platform, if that is not this machine's.
 function(lux_environment name)
   cmake_path(SET recipe NORMALIZE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../env/${name}.yml)
   set(prefix ${LUX_DEPS_DIR}/${name})
@@ -36,7 +37,8 @@ function(lux_environment name)
   if(EXISTS ${prefix}/conda-meta)
     file(REMOVE_RECURSE ${prefix})
   endif()
-  execute_process(COMMAND ${CMAKE_COMMAND} -E env CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true
+  list(TRANSFORM ARGN PREPEND CONDA_SUBDIR= OUTPUT_VARIABLE platform)
+  execute_process(COMMAND ${CMAKE_COMMAND} -E env CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true ${platform}
                           ${LUX_CONDA} env create --quiet --prefix ${prefix} --file ${recipe}
                   COMMAND_ERROR_IS_FATAL ANY)
   file(WRITE ${stamp} ${wanted})

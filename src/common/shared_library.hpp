@@ -8,8 +8,6 @@
 #include <vector>
 
 #ifdef _WIN32
-#include <system_error>
-
 #include "common/windows.hpp"
 #else
 #include <dlfcn.h>
@@ -58,10 +56,14 @@ class SharedLibrary {
     SetThreadErrorMode(SEM_FAILCRITICALERRORS, &callers_mode);
     const DWORD search = file.is_absolute() ? LOAD_WITH_ALTERED_SEARCH_PATH : 0;
     void* handle = LoadLibraryExW(file.make_preferred().c_str(), nullptr, search);
-    const int error = static_cast<int>(GetLastError());
+    const DWORD error = GetLastError();
     SetThreadErrorMode(callers_mode, nullptr);
-    if (handle == nullptr) reason = file.string() + ": " + std::system_category().message(error);
-    return handle;
+    if (handle != nullptr) return handle;
+    char text[256] = "";
+    FormatMessageA(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS | FORMAT_MESSAGE_MAX_WIDTH_MASK,
+                   nullptr, error, 0, text, sizeof text, nullptr);
+    reason = file.string() + ": " + text + "(error " + std::to_string(error) + ")";
+    return nullptr;
   }
   void* address_of(const char* name) const {
     return reinterpret_cast<void*>(GetProcAddress(static_cast<HMODULE>(handle_), name));

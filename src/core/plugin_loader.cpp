@@ -26,11 +26,14 @@ template <class... Parts>
   fail(LUX_ERROR_BACKEND_NOT_AVAILABLE, parts...);
 }
 
+// On Windows, a plain string would be read in another encoding.
+fs::path from_utf8(std::string_view text) { return std::u8string(text.begin(), text.end()); }
+
 // The directory of the file that holds the core: the shared library, or the program that it is linked into.
 const fs::path& core_directory() {
   static const fs::path& directory = *[] {
     std::error_code ignored;
-    return new fs::path(fs::canonical(os::pin_core_file(), ignored).parent_path());
+    return new fs::path(fs::canonical(from_utf8(os::pin_core_file()), ignored).parent_path());
   }();
   return directory;
 }
@@ -42,14 +45,14 @@ std::vector<fs::path> search_path() {
   std::vector<fs::path> directories;
   std::istringstream list(os::variable("LUX_GPU_BACKEND_PATH"));
   for (std::string entry; std::getline(list, entry, os::kPathSeparator);) {
-    if (!entry.empty()) directories.push_back(fs::absolute(entry));
+    if (!entry.empty()) directories.push_back(fs::absolute(from_utf8(entry)));
   }
   if (const fs::path& core = core_directory(); !core.empty()) {
     directories.push_back(core);
     if (core.filename() == "bin") directories.push_back(core.parent_path() / LUX_INSTALL_LIBDIR);
   }
   // A cross-compiled prefix may lack a drive letter, and would then depend on the working directory.
-  if (const fs::path installed(LUX_INSTALL_FULL_LIBDIR); installed.is_absolute())
+  if (const fs::path installed = from_utf8(LUX_INSTALL_FULL_LIBDIR); installed.is_absolute())
     directories.push_back(installed);
   return directories;
 }
@@ -67,9 +70,10 @@ fs::path find_plugin(const std::string& file) {
 }  // namespace
 
 LuxBackendPlugin load_plugin(LuxBackend backend, const char* name) {
-  const std::string path = find_plugin(concat("libluxgpu_backend_", name, kLibrarySuffix)).string();
+  const fs::path file = find_plugin(concat("libluxgpu_backend_", name, kLibrarySuffix));
+  const std::string path = file.string();
   if (os::is_truncated_library(path)) refuse(path, " is truncated");
-  const auto init = SharedLibrary({path}).find<decltype(&lux_gpu_backend_init)>("lux_gpu_backend_init");
+  const auto init = SharedLibrary({file}).find<decltype(&lux_gpu_backend_init)>("lux_gpu_backend_init");
   if (init == nullptr) refuse(path, " does not export lux_gpu_backend_init");
 
   const LuxBackendPlugin* offered = init(&host());

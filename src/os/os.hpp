@@ -1,5 +1,5 @@
 // What the core and the CPU backend ask of the operating system. Each system has a file here; posix.cpp has
-// what Linux and macOS share.
+// what Linux and macOS share. On Windows, text is UTF-8.
 #pragma once
 
 #include <cstddef>
@@ -9,7 +9,7 @@
 
 namespace lux::os {
 
-// In UTF-8 on Windows. Empty if it is not set, and in a set-uid program.
+// Empty if it is not set, and in a set-uid program.
 std::string variable(const char* name);
 // What parts the directories of a list in a variable.
 extern const char kPathSeparator;
