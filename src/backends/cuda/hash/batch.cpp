@@ -10,15 +10,10 @@
 namespace lux::cuda {
 namespace {
 
+using namespace hashing;
 using math::kDigestBytes;
 
-// What a message takes on the device beside its bytes.
-constexpr size_t kOverhead = kDigestBytes + sizeof(uint64_t);
-// With longer messages a chunk of the pipeline has too few to keep the device busy.
-constexpr size_t kLongestStreamed = size_t{32} << 10;
 static_assert(kChunkBytes + kLongestStreamed + 1024 <= Slot::kBytes);
-// The most of a batch that is otherwise on the device at once: a power of two, for BLAKE3's subtrees.
-constexpr size_t kPieceBytes = size_t{256} << 20;
 
 void launch(Device& device, cudaStream_t stream, LuxHash hash, const DeviceBatch& batch) {
   const bool trees = hash == LUX_HASH_BLAKE3 && batch.layout.longest > math::blake3::kChunkBytes;
@@ -44,31 +39,6 @@ Scratch<uint8_t> upload(LuxQueue& queue, const LuxBuffer& range) {
   if (range.size != 0) copy(queue, device_range(room, range.size), range);
   return room;
 }
-
-// Messages [begin, end) of a batch in host memory.
-struct Part {
-  Part(const LuxMessages& all, const LuxBuffer& all_digests, size_t begin, size_t end)
-      : digests(slice(all_digests, begin * kDigestBytes, (end - begin) * kDigestBytes)),
-        longest(all.longest),
-        count(end - begin) {
-    const MessageLayout layout = MessageLayout::of(all);
-    data = slice(all.data, layout.start(begin), layout.start(end) - layout.start(begin));
-    if (layout.offsets == nullptr) return;
-    offsets = slice(all.offsets, begin * sizeof(uint64_t), (count + 1) * sizeof(uint64_t));
-    origin = layout.start(begin);
-  }
-
-  DeviceBatch at(const uint8_t* data_copy, const uint8_t* offsets_copy, uint8_t* results) const {
-    return {{data_copy, data.size},
-            origin,
-            {reinterpret_cast<const uint64_t*>(offsets_copy), longest, count},
-            results};
-  }
-
-  LuxBuffer data{}, offsets{}, digests;
-  uint64_t origin = 0, longest;
-  size_t count;
-};
 
 void hash_resident(LuxQueue& queue, LuxHash hash, const LuxMessages& messages, const LuxBuffer& digests) {
   DeviceBatch all{{bytes_of(messages.data), messages.data.size}, 0, MessageLayout::of(messages), nullptr};
@@ -128,12 +98,7 @@ void hash_giant(LuxQueue& queue, LuxHash hash, const LuxBuffer& message, uint8_t
     const Scratch<uint8_t> data = upload(queue, slice(message, offset, size));
     if (tree) {
       launch(queue.device, queue.stream, hash,
-             {.bytes = {data.data(), size},
-              .origin = 0,
-              .layout = {nullptr, size, 1},
-              .digests = carried.data() + piece * kDigestBytes,
-              .first_chunk = offset / math::blake3::kChunkBytes,
-              .root = false});
+             subtree_at({data.data(), size}, offset, carried.data() + piece * kDigestBytes));
     } else {
       hash_part(queue.stream, hash, {data.data(), size}, offset, message.size, carried.data(), digest);
     }
@@ -144,9 +109,7 @@ void hash_giant(LuxQueue& queue, LuxHash hash, const LuxBuffer& message, uint8_t
 void hash_in_pieces(LuxQueue& queue, LuxHash hash, const LuxMessages& messages, const LuxBuffer& digests) {
   const MessageLayout layout = MessageLayout::of(messages);
   for (size_t begin = 0, end = 0; begin < layout.count; begin = end) {
-    const uint64_t most = layout.weight(begin, kOverhead) + kPieceBytes;
-    end = layout.reaching(most, kOverhead);
-    if (layout.weight(end, kOverhead) > most && end > begin + 1) --end;
+    end = part_end(layout, begin, kPieceBytes);
     const Part part(messages, digests, begin, end);
     deliver(queue, part.digests, [&](uint8_t* results) {
       if (part.data.size > kPieceBytes) return hash_giant(queue, hash, part.data, results);

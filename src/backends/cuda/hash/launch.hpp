@@ -2,29 +2,12 @@
 #pragma once
 
 #include "backends/cuda/runtime/device.hpp"
-#include "common/message_layout.hpp"
-#include "math/hash/blocks.hpp"
+#include "backends/hash_batch.hpp"
 
 namespace lux::cuda {
 
-// No kernel reads outside it.
-struct ByteRange {
-  const uint8_t* data;
-  size_t size;
-};
-
-struct DeviceBatch {
-  ByteRange bytes;
-  uint64_t origin;  // the offset of bytes.data, as the layout counts
-  MessageLayout layout;
-  uint8_t* digests;
-  // Set for a subtree of a BLAKE3 message.
-  uint64_t first_chunk = 0;
-  bool root = true;
-
-  LUX_INLINE const uint8_t* message(size_t i) const { return bytes.data + (layout.start(i) - origin); }
-  LUX_INLINE uint8_t* digest(size_t i) const { return digests + i * math::kDigestBytes; }
-};
+using hashing::ByteRange;  // No kernel reads outside it.
+using hashing::DeviceBatch;
 
 // Waits for the stream.
 OffsetSurvey survey_offsets(Device& device, cudaStream_t stream, const uint64_t* offsets, size_t count);

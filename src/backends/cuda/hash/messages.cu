@@ -56,9 +56,9 @@ template <size_t Bytes>
 __global__ void __launch_bounds__(kThreads) keccak_fixed(const DeviceBatch batch) {
   const size_t i = thread_index();
   if (i >= batch.layout.count) return;
-  const auto address = reinterpret_cast<uintptr_t>(batch.bytes.data) + i * Bytes;
-  std::array<uint32_t, Bytes / 4> words;
-  fill_words<Bytes / 16>(words, [&](unsigned vector) { return load_vector(address + 16 * vector); });
+  const uint8_t* address = batch.bytes.data + i * Bytes;
+  const auto words =
+      hashing::words_of<Bytes / 16>([&](unsigned vector) { return Reader::vector(address + 16 * vector); });
   std::array<Word64, Bytes / 8> message;
   memcpy(&message, &words, Bytes);
   write_digest(batch.digest(i), math::keccak::hash_words(message));
@@ -67,10 +67,11 @@ __global__ void __launch_bounds__(kThreads) keccak_fixed(const DeviceBatch batch
 template <class H>
 __global__ void resume(ByteRange part, uint64_t offset, uint64_t length, StateOf<H>* saved, uint8_t* digest) {
   static_assert(sizeof *saved <= kStateBytes);
-  StateOf<H> state = offset == 0 ? H::template initial<WordOf<H>>() : *saved;
+  StateOf<H> state = offset == 0 ? H::template initial<hashing::WordOf<H, Reader>>() : *saved;
   const bool last = offset + part.size == length;
-  absorb_blocks<H, int64_t>(state, part.data, part, math::message(length), offset / H::kBlockBytes,
-                            last ? H::blocks(length) : (offset + part.size) / H::kBlockBytes);
+  hashing::absorb_blocks<H, int64_t>(Reader{part}, state, part.data, math::message(length),
+                                     offset / H::kBlockBytes,
+                                     last ? H::blocks(length) : (offset + part.size) / H::kBlockBytes);
   *saved = state;
   if (last) write_digest(digest, H::digest(state));
 }

@@ -1,5 +1,5 @@
 // BLAKE3 messages of more than one chunk. One kernel lists them, one hashes all their chunks, and one for
-// each further level joins runs of 16 values, which is about as much work for a thread as a chunk is.
+// each further level joins runs of values.
 #include <cub/block/block_scan.cuh>
 
 #include "backends/cuda/hash/piece.cuh"
@@ -11,22 +11,18 @@
 namespace lux::cuda {
 namespace {
 
+using hashing::join, hashing::kFanIn, hashing::kFanInBits;
 using math::Blake3;
 using math::blake3::kChunkBytes;
+using Value = hashing::TreeValue<Word32>;
 
-constexpr unsigned kFanInBits = 4, kFanIn = 1U << kFanInBits, kListThreads = 512;
-
-struct alignas(16) Value {
-  math::blake3::Value<Word32> words;
-};
+constexpr unsigned kListThreads = 512;
 
 struct Tree {
   size_t message;
   uint32_t first_chunk, chunks;  // in the array of all trees' chunks
 
-  __device__ uint32_t nodes(unsigned level) const {
-    return (uint64_t{chunks - 1} >> (kFanInBits * level)) + 1;
-  }
+  __device__ uint32_t nodes(unsigned level) const { return hashing::nodes_at(chunks, level); }
 };
 
 // Trees in the high word and chunks in the low one, so that one addition gives a tree both its places. That
@@ -45,12 +41,7 @@ struct Forest {
 
   // The last tree that starts at or before `slot`. There is at least one tree.
   __device__ uint32_t owner(uint64_t slot, unsigned level) const {
-    uint32_t low = 0;
-    for (uint32_t high = *totals >> 32; high - low > 1;) {
-      const uint32_t middle = low + (high - low) / 2;
-      (first_slot(middle, level) <= slot ? low : high) = middle;
-    }
-    return low;
+    return hashing::owner_of(slot, *totals >> 32, [&](uint32_t tree) { return first_slot(tree, level); });
   }
 };
 
@@ -78,24 +69,6 @@ __global__ void __launch_bounds__(kThreads)
   hash_piece<Blake3, int32_t>(batch.message(tree.message) + offset, batch.bytes,
                               math::blake3::subtree(batch.first_chunk * kChunkBytes + offset, length),
                               reinterpret_cast<uint8_t*>(values + slot));
-}
-
-// In place, level by level.
-__device__ __forceinline__ Value join(Value* values, uint32_t count, bool root) {
-  for (; count > 1; count = (count + 1) / 2) {
-    const auto place = place_in<Blake3>(math::blake3::parent(root && count == 2), true, true);
-#pragma unroll 1
-    for (uint32_t i = 0; i < count / 2; ++i) {
-      const Value children[] = {values[2 * i], values[2 * i + 1]};
-      math::Block<Blake3, Word32> block;
-      memcpy(&block, children, sizeof block);
-      Value parent{Blake3::initial<Word32>()};
-      Blake3::absorb(parent.words, block, place);
-      values[i] = parent;
-    }
-    if (count % 2 != 0) values[count / 2] = values[count - 1];
-  }
-  return values[0];
 }
 
 __global__ void __launch_bounds__(kThreads)
