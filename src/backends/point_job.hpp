@@ -1,4 +1,4 @@
-// A LuxPointTask as the jobs that the CPU and CUDA backends run.
+// A LuxPointTask as the jobs that the backends run.
 #pragma once
 
 #include <lux/gpu/plugin/curve.h>
@@ -34,7 +34,12 @@ struct PointJob : LuxPointTask {
   }
   constexpr bool can_fail() const { return verdicts.size == 0 && role == TableRole::kNone; }
   // The point that an item reads.
-  constexpr size_t source_of(size_t item) const { return role == TableRole::kFill ? item >> width : item; }
+  constexpr size_t source_of(size_t item) const { return item >> source_shift(); }
+  constexpr uint32_t source_shift() const { return role == TableRole::kFill ? width : 0; }
+  // The size of one point. Within a backend Ed25519 has LUX_POINTS_XY too.
+  constexpr size_t size_of(const LuxPoints& array) const {
+    return array.format == LUX_POINTS_XY ? 2 * coordinate_bytes(group) : point_bytes(group, array.format);
+  }
 };
 
 // What is wrong with an item. Of all that a job finds, it reports the one with the lowest key.
@@ -83,12 +88,18 @@ struct TableShape {
   }
 };
 
+constexpr bool is_quadratic(LuxGroup group) { return coordinate_bytes(group) > 48; }
+
+// The work of a product of coordinates, in products of 256-bit integers mod a prime.
+constexpr double product_weight(LuxGroup group) {
+  const double base = static_cast<double>(coordinate_bytes(group)) / (is_quadratic(group) ? 64 : 32);
+  return base * base * (is_quadratic(group) ? 2.7 : 1);
+}
+
 // The work of a task, in products of 256-bit integers mod a prime, by which a backend estimates its time.
 inline double expected_products(const LuxPointTask& task) {
-  const auto coordinate = static_cast<double>(coordinate_bytes(task.group));
-  const bool quadratic = coordinate > 48;
-  const double base = (quadratic ? coordinate / 2 : coordinate) / 32,
-               weight = base * base * (quadratic ? 2.7 : 1);
+  const bool quadratic = is_quadratic(task.group);
+  const double weight = product_weight(task.group);
   if (task.step == LUX_STEP_MUL_FIXED) return weight * TableShape(task.group, task.count).products;
 
   const auto reading = [&](const LuxPoints& points) {

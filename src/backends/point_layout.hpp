@@ -1,4 +1,4 @@
-// Scalars and affine points as the C API holds them, for the CPU and CUDA backends.
+// Scalars and affine points as the C API holds them, for all backends.
 #pragma once
 
 #include <lux/gpu/zk/types.h>
