@@ -13,5 +13,3 @@ dependencies:
   - mypy=2.3.0
   - openssl=3.6.5
   - ruff=0.16.9
-  - wgpu-native=27.0.4.0
-  - webgpu-headers=0.0.0.2024.11.12.bac5208

@@ -19,7 +19,8 @@ function(lux_test name)
   if(TARGET luxgpu_backend_cuda)
     add_dependencies(test_${name} luxgpu_backend_cuda)
   endif()
-  add_test(NAME ${name} COMMAND ${launcher} $<TARGET_FILE:test_${name}> WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  add_test(NAME ${name} COMMAND ${launcher} ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:test_${name}>
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
@@ -105,8 +106,8 @@ endif()
 # The luxgpu command.
 add_subdirectory(cli)
 add_subdirectory(runtime)
-if(hash IN_LIST lux_families OR signature IN_LIST lux_families)
-  add_subdirectory(wgsl)
+if(lux_webgpu)
+  add_subdirectory(webgpu)
 endif()
 
 # What needs every family.

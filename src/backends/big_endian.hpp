@@ -1,4 +1,4 @@
-// Big-endian integers at any address, on the host and on a CUDA device.
+// Big-endian integers at any address, on the host and on a GPU.
 #pragma once
 
 #include "math/field/limbs.hpp"

@@ -1,4 +1,4 @@
-// Values at a caller's addresses, which may have any alignment, on the host and on a CUDA device.
+// Values at a caller's addresses, which may have any alignment, on the host and on a GPU.
 #pragma once
 
 #include <bit>
@@ -32,16 +32,28 @@ __device__ __forceinline__ void store_aligned(void* to, const T& value) {
 
 #else
 
+// A shader relies on the alignment of Piece, which by default is 16. The host relies on none.
+template <class Piece, class Void>
+LUX_INLINE Void* aligned_for(Void* address) {
+#ifdef LUX_WGSL
+  struct alignas(16) Quad {};
+  constexpr size_t kAlignment = alignof(std::conditional_t<std::is_void_v<Piece>, Quad, Piece>);
+  return static_cast<Void*>(__builtin_assume_aligned(address, kAlignment));
+#else
+  return address;
+#endif
+}
+
 template <class T, class Piece = void>
 T load_aligned(const void* from) {
   T value;
-  std::memcpy(&value, from, sizeof value);
+  std::memcpy(&value, aligned_for<Piece>(from), sizeof value);
   return value;
 }
 
 template <class Piece = void, class T>
 void store_aligned(void* to, const T& value) {
-  std::memcpy(to, &value, sizeof value);
+  std::memcpy(aligned_for<Piece>(to), &value, sizeof value);
 }
 
 #endif
@@ -60,8 +72,10 @@ LUX_INLINE T load(const void* from) {
     return load_aligned<T>(room);
   }
   if (address % 16 != 0) return load_aligned<T, uint2>(from);
-#endif
   return load_aligned<T>(from);
+#else
+  return load_aligned<T, uint8_t>(from);
+#endif
 }
 
 template <class T>
@@ -77,8 +91,10 @@ LUX_INLINE void store(void* to, const T& value) {
     return;
   }
   if (address % 16 != 0) return store_aligned<uint2>(to, value);
-#endif
   store_aligned(to, value);
+#else
+  store_aligned<uint8_t>(to, value);
+#endif
 }
 
 }  // namespace lux

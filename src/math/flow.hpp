@@ -1,8 +1,7 @@
 // Control flow for code that is generic over a Word or a Field.
 //
-// Such a class may hold one value, one per vector lane, or the name of a variable in a shader that is being
-// printed. A printer would unroll a plain `for`, and cannot branch or index on data, so generic code uses
-// plain C++ only for what is known at compile time, and Flow<T> for the rest. A printer specialises Flow.
+// Such a class may hold one value, or one per vector lane. Flow<T> has the loops that stay loops, the
+// branches and look-ups that work on all lanes, and the calls that stay calls.
 #pragma once
 
 #include <array>
@@ -11,6 +10,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "math/flow_wgsl.hpp"
 #include "math/word.hpp"
 
 namespace lux::math {
@@ -101,6 +101,15 @@ struct Flow {
 #endif
       static __device__ auto call(Args... args) {
     return Function(args...);
+  }
+#elif defined(LUX_WGSL)
+  template <auto Function, class... Args>
+  static LUX_INLINE auto call(const Args&... args) {
+#ifdef LUX_SMALL_CODE
+    return SharedCall<Function, Args...>::call(args...);
+#else
+    return Function(args...);
+#endif
   }
 #else
   template <auto Function, class... Args>

@@ -1,5 +1,10 @@
-// Everything in src/math compiles for the host and for CUDA devices, and allocates nothing.
+// Everything in src/math compiles for the host, for CUDA devices and to WGSL, and allocates nothing.
 #pragma once
+
+// The build defines LUX_WGSL where it compiles a source for tools/wgsl.
+#if defined(__CUDA_ARCH__) || defined(LUX_WGSL)
+#define LUX_ON_GPU
+#endif
 
 #ifdef __CUDACC__
 #define LUX_HOST_DEVICE __host__ __device__
@@ -16,7 +21,7 @@
 #define LUX_INLINE LUX_HOST_DEVICE inline LUX_INLINE_LAMBDA
 // For a formula of some size. A GPU needs it inlined to keep its operands in registers; on the host that
 // would only slow the compiler.
-#ifdef __CUDA_ARCH__
+#ifdef LUX_ON_GPU
 #define LUX_FORMULA LUX_INLINE
 #else
 #define LUX_FORMULA LUX_HOST_DEVICE inline
@@ -24,7 +29,7 @@
 #define LUX_OUTLINE LUX_HOST_DEVICE __attribute__((noinline))
 
 // Before a loop with a short, constant trip count, whose index must become a constant.
-#if defined(__CUDA_ARCH__)
+#if defined(LUX_ON_GPU)
 #define LUX_UNROLL _Pragma("unroll")
 #define LUX_NO_UNROLL _Pragma("unroll 1")
 #elif defined(__CUDACC__) || defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)

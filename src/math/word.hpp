@@ -25,7 +25,7 @@ LUX_INLINE constexpr Word shr(Word word) {
 // The same value. A compiler may not regroup a sum across it, which would lengthen the critical path.
 template <class Word>
 LUX_INLINE Word settled(Word word) {
-#ifndef __CUDA_ARCH__
+#ifndef LUX_ON_GPU
   if constexpr (std::integral<Word>) asm("" : "+r"(word));
 #endif
   return word;

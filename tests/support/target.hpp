@@ -20,10 +20,15 @@ struct Target {
   LuxCpuLevel level;
 };
 
-inline constexpr Target kTargets[] = {{"portable", LUX_BACKEND_CPU, LUX_CPU_PORTABLE},
-                                      {"avx2", LUX_BACKEND_CPU, LUX_CPU_AVX2},
-                                      {"avx512", LUX_BACKEND_CPU, LUX_CPU_AVX512},
-                                      {"cuda", LUX_BACKEND_CUDA, LUX_CPU_AVX512}};
+inline constexpr Target kTargets[] = {
+    {"portable", LUX_BACKEND_CPU, LUX_CPU_PORTABLE}, {"avx2", LUX_BACKEND_CPU, LUX_CPU_AVX2},
+    {"avx512", LUX_BACKEND_CPU, LUX_CPU_AVX512},
+
+#ifdef __APPLE__
+    {"metal", LUX_BACKEND_METAL, LUX_CPU_AVX512},
+#endif
+    {"cuda", LUX_BACKEND_CUDA, LUX_CPU_AVX512},      {"webgpu", LUX_BACKEND_DAWN, LUX_CPU_AVX512}};
+inline constexpr auto kGpuTargets = std::span(kTargets).subspan<3>();
 
 void PrintTo(const Target& target, std::ostream* out);
 
@@ -34,6 +39,14 @@ class OnTarget : public testing::TestWithParam<Target> {
   void TearDown() override;
 
   static LuxBackend backend() { return GetParam().backend; }
+  static bool on_wgpu() { return backend() == LUX_BACKEND_DAWN || backend() == LUX_BACKEND_METAL; }
+  static bool on_lavapipe() {
+    LuxDeviceInfo info{};
+    lux_device_info(backend(), 0, &info);
+    return on_wgpu() && std::string(info.name).starts_with("llvmpipe");
+  }
+  // The size of a large batch, or `emulated` on lavapipe, which is a thousand times slower than a GPU.
+  static size_t sized(size_t usual, size_t emulated) { return on_lavapipe() ? emulated : usual; }
   std::string message() const { return lux_gpu_error(gpu); }
   // That the last call was refused with a message that names the function and the argument.
   testing::AssertionResult refused(LuxError status, const char* function, const char* argument) const;
@@ -64,3 +77,9 @@ class OnTarget : public testing::TestWithParam<Target> {
   INSTANTIATE_TEST_SUITE_P(On, Fixture,                                                                    \
                            testing::Values(::lux::test::Target{"cuda", LUX_BACKEND_CUDA, LUX_CPU_AVX512}), \
                            testing::PrintToStringParamName())
+
+// The same for a fixture whose tests need a GPU of any backend.
+#define LUX_ON_GPUS(Fixture)                                                                            \
+  INSTANTIATE_TEST_SUITE_P(                                                                             \
+      On, Fixture, testing::ValuesIn(::lux::test::kGpuTargets.begin(), ::lux::test::kGpuTargets.end()), \
+      testing::PrintToStringParamName())

@@ -4,7 +4,7 @@
 
 #include "math/field/limb.hpp"
 
-#if defined(__x86_64__) && !defined(__CUDA_ARCH__)
+#if defined(__x86_64__) && !defined(LUX_ON_GPU)
 #include <immintrin.h>
 #endif
 
@@ -83,6 +83,31 @@ class Chain<uint32_t> {
   }
 
   bool started_ = false;
+};
+
+#elif defined(LUX_WGSL)
+
+// WGSL has no carry flag, but drivers find it in a 64-bit sum.
+template <>
+class Chain<uint32_t> {
+ public:
+  LUX_INLINE uint32_t add(uint32_t a, uint32_t b) {
+    const uint64_t sum = uint64_t{a} + b + flag_;
+    flag_ = sum >> 32;
+    return sum;
+  }
+
+  LUX_INLINE uint32_t sub(uint32_t a, uint32_t b) {
+    const uint64_t sum = uint64_t{a} + ~b + (flag_ ^ 1);
+    flag_ = (sum >> 32) ^ 1;
+    return sum;
+  }
+
+  LUX_INLINE uint32_t carry() { return flag_; }
+  LUX_INLINE uint32_t borrow() { return 0 - flag_; }
+
+ private:
+  uint32_t flag_ = 0;
 };
 
 #elif defined(__x86_64__)

@@ -1,5 +1,5 @@
 // A Limb is a Word that also has subtraction and the functions here. Conditions are Limbs too: a mask has all
-// its bits set or none, so it needs no branch and means the same in a register, a vector lane and a shader.
+// its bits set or none, so it needs no branch and means the same in a register and in a vector lane.
 #pragma once
 
 #include <array>

@@ -3,6 +3,7 @@
 
 #include "math/field/limbs.hpp"
 #include "math/field/product_ptx.hpp"
+#include "math/field/product_wgsl.hpp"
 #include "math/field/product_x86.hpp"
 
 namespace lux::math {

@@ -27,11 +27,22 @@ class Joined {
   // Of the whole message.
   LUX_INLINE uint64_t length() const { return length_; }
 
+  // Passes over `bytes` bytes, which it does not read, before the first block is taken.
+  LUX_INLINE void skip(uint64_t bytes) {
+    marked_ = bytes > length_;
+    LUX_UNROLL
+    for (size_t i = 0; i < Parts; ++i) {
+      const uint64_t size = std::min(parts_[i].size, bytes);
+      parts_[i] = {parts_[i].data + size, parts_[i].size - size};
+      bytes -= size;
+    }
+  }
+
   // The next Count little-endian words. The byte `marker` follows the message, and then zeros.
   template <class T, size_t Count>
   LUX_INLINE std::array<T, Count> next(uint8_t marker) {
     std::array<T, Count> words{};
-#ifdef __CUDA_ARCH__
+#ifdef LUX_ON_GPU
     LUX_UNROLL
     for (size_t i = 0; i < Count; ++i) words[i] = next_word<T>(marker);
 #else
@@ -50,13 +61,17 @@ class Joined {
   }
 
  private:
-#ifdef __CUDA_ARCH__
+#ifdef LUX_ON_GPU
   // Registers cannot be indexed, so the part that is being read is always the first.
   template <class T>
-  __device__ __forceinline__ T next_word(uint8_t marker) {
+  LUX_INLINE T next_word(uint8_t marker) {
     ByteSpan& part = parts_[0];
-    const unsigned skip = reinterpret_cast<uintptr_t>(part.data) % 4;
     T word = 0;
+#ifdef LUX_WGSL
+    if (part.size >= sizeof(T)) {
+      std::memcpy(&word, part.data, sizeof word);
+#else
+    const unsigned skip = reinterpret_cast<uintptr_t>(part.data) % 4;
     if (part.size >= sizeof(T) + (4 - skip) % 4) {
       const auto* aligned = reinterpret_cast<const uint32_t*>(part.data - skip);
       constexpr size_t kHalves = sizeof(T) / 4;
@@ -66,6 +81,7 @@ class Joined {
       LUX_UNROLL
       for (size_t i = 0; i < kHalves; ++i)
         word |= T{__funnelshift_r(read[i], read[i + 1], 8 * skip)} << 32 * i;
+#endif
       part = {part.data + sizeof(T), part.size - sizeof(T)};
       return word;
     }

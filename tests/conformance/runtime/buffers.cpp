@@ -66,7 +66,7 @@ TEST_P(Buffers, AfterRunningOutOfMemoryTheNextCallWorks) {
   LuxDeviceInfo info{};
   ASSERT_OK(lux_gpu_device_info(gpu, &info));
   // A host may promise more memory than it has, but not more than it can address.
-  const size_t too_much = backend() == LUX_BACKEND_CPU ? size_t{1} << 60 : info.memory_total;
+  const size_t too_much = backend() == LUX_BACKEND_CUDA ? info.memory_total : size_t{1} << 60;
   for (const size_t size : {too_much, 2 * too_much}) {
     LuxBuffer buffer{};
     EXPECT_EQ(lux_buffer_alloc(gpu, LUX_MEMORY_DEVICE, size, &buffer), LUX_ERROR_OUT_OF_MEMORY);

@@ -27,10 +27,10 @@ TEST_P(Contexts, DescribeTheirDevice) {
   EXPECT_STRNE(info.name, "");
   EXPECT_STREQ(info.name, listed.name);
   EXPECT_STRNE(info.vendor, "");
-  EXPECT_GT(info.memory_available, 0);
+  EXPECT_EQ(info.memory_available == 0, on_wgpu()) << "only WebGPU does not tell";
   EXPECT_LE(info.memory_available, info.memory_total);
   EXPECT_NE(info.is_discrete, info.is_unified_memory);
-  EXPECT_GE(info.compute_units, 1);
+  EXPECT_GE(info.compute_units, on_wgpu() ? 0 : 1);
   EXPECT_GE(info.max_workgroup_size, 1);
   EXPECT_EQ(lux_gpu_last_backend(gpu), LUX_BACKEND_AUTO);
 }

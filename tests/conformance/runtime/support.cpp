@@ -75,7 +75,7 @@ Names words(const char* text) {
 class Support : public OnTarget {};
 LUX_ON_EVERY_TARGET(Support);
 
-// The CPU and CUDA must support every call of the families that were built.
+// Every backend must support every call of the families that were built.
 TEST_P(Support, IsDeclaredForExactlyTheRequiredCalls) {
   Names required, declared;
   for (const std::string& family : words(LUX_BUILT_FAMILIES))
@@ -86,7 +86,9 @@ TEST_P(Support, IsDeclaredForExactlyTheRequiredCalls) {
   EXPECT_EQ(declared, required);
   EXPECT_FALSE(lux_backend_supports(backend(), "lux_no_such_call"));
   EXPECT_FALSE(lux_backend_supports(backend(), nullptr));
-  EXPECT_FALSE(lux_backend_supports(LUX_BACKEND_METAL, lux_call_name(0)));
+  if (!lux_backend_available(LUX_BACKEND_METAL)) {
+    EXPECT_FALSE(lux_backend_supports(LUX_BACKEND_METAL, lux_call_name(0)));
+  }
 }
 
 }  // namespace

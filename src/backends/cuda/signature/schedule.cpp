@@ -1,11 +1,11 @@
 #include "backends/cuda/signature/schedule.hpp"
 
-#include "backends/secp256k1_layout.hpp"
+#include "backends/secp256k1_thread.hpp"
 
 namespace lux::cuda::secp256k1 {
 namespace {
 
-using HostTable = math::secp256k1::GeneratorTable<kTableWidth>;
+using HostTable = math::secp256k1::GeneratorTable<math::secp256k1::kGpuTableWidth>;
 
 struct DeviceTable {
   explicit DeviceTable(Device&)

@@ -5,7 +5,6 @@
 
 namespace lux::cuda::secp256k1 {
 
-inline constexpr size_t kTableWidth = 13;    // 5 MiB, which stays in L2
 inline constexpr size_t kMostThreads = 512;  // all that one multiprocessor has registers for
 
 // For a whole batch.

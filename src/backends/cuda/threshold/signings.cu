@@ -22,7 +22,7 @@ void frost_prepare(LuxQueue& queue, const LuxFrostTask* task) {
     launch_step(Schedule(queue.device, task->signers), queue.stream, frost::BindStep<uint32_t>{{}, all},
                 task->signers);
   }
-  launch_step(Schedule(queue.device, task->count), queue.stream, frost::JoinStep<Points>{{}, all},
+  launch_step(Schedule(queue.device, task->count), queue.stream, frost::JoinStep<ThreadPoints>{{}, all},
               task->count);
   check_launch();
 }

@@ -4,21 +4,17 @@
 // the kernel's parameters, with the same layout in both compilations, and it has:
 //
 //   static constexpr uint32_t kThreads      The threads of a group, at most 256; 64 if it is left out.
-//   void operator()(uint32_t item) const    For for_each(); or (uint32_t group, uint32_t thread) for
-//   for_groups().
+//   void operator()(uint32_t item) const    For for_each(); for_groups() passes a group and a thread instead.
 //
 // - Each pointer among the members is a device address or NULL, and becomes a binding: the kernel may use
-// eight,
-//   and reach forward from each as far as window() allows. Pointers from different members never compare
-//   equal, and a thread does not see through one what it wrote through another. Device memory holds no
+//   eight, and reach forward from each as far as window() allows. Pointers from different members never
+//   compare equal, and a thread does not see through one what it wrote through another. Buffers hold no
 //   pointers.
-// - A buffer moves 16 bytes at once if the accesses are aligned for that. One store of part of a word, or at
-// an
-//   unknown alignment, makes all accesses to that buffer atomic.
+// - A buffer moves 8 or 16 bytes at once if the accesses are aligned for that. One store of part of a word,
+//   or at an unknown alignment, makes all accesses to that buffer atomic.
 // - There is no double, recursion, function pointer, exception or library call. Constant tables fit 64 KiB.
 // - All is inlined, except `noinline` functions, and Flow::call() in a source that defines LUX_SMALL_CODE.
-// All
-//   threads of a group make the same such calls before a barrier.
+//   All threads of a group make the same such calls before a barrier.
 // - A function named wgsl_x is WGSL's or the prelude's function x.
 #pragma once
 

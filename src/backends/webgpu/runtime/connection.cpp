@@ -1,0 +1,109 @@
+#include "backends/webgpu/runtime/connection.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "backends/webgpu/runtime/pool.hpp"
+#include "backends/webgpu/runtime/settings.hpp"
+
+namespace lux::webgpu {
+namespace {
+
+// wgpu reports an error on the thread that caused it, before the call returns.
+thread_local std::optional<Error> reported;
+
+void report(const WGPUDevice*, WGPUErrorType type, WGPUStringView message, void*, void*) {
+  if (reported) return;
+  reported.emplace(type == WGPUErrorType_OutOfMemory ? LUX_ERROR_OUT_OF_MEMORY : LUX_OK, string_of(message));
+}
+
+WGPULimits limits_for(const Adapter& adapter) {
+  WGPULimits limits = adapter.limits;
+  const auto cap = [](auto& limit, uint64_t most) { limit = std::min<uint64_t>(limit, most); };
+  cap(limits.maxStorageBufferBindingSize, INT32_MAX);  // A shader's offsets are signed.
+  cap(limits.maxBufferSize, kMostBufferBytes);
+  if (settings().default_limits) {
+    cap(limits.maxStorageBufferBindingSize, 128 << 20);
+    cap(limits.maxBufferSize, 256 << 20);
+    cap(limits.maxUniformBufferBindingSize, 64 << 10);
+    cap(limits.maxStorageBuffersPerShaderStage, 8);
+    cap(limits.maxComputeWorkgroupStorageSize, 16 << 10);
+    cap(limits.maxComputeInvocationsPerWorkgroup, 256);
+    cap(limits.maxComputeWorkgroupsPerDimension, 65535);
+  }
+  return limits;
+}
+
+}  // namespace
+
+Connection::Connection(const Adapter& chosen) : adapter(chosen) {
+  std::vector<WGPUFeatureName> features;
+  const auto want = [&](auto name) {
+    const auto feature = static_cast<WGPUFeatureName>(name);
+    if (wgpuAdapterHasFeature(adapter.handle, feature) == 0) return false;
+    features.push_back(feature);
+    return true;
+  };
+  has_timestamps = want(WGPUFeatureName_TimestampQuery);
+  has_int64 = !settings().default_limits && want(WGPUNativeFeature_ShaderInt64);
+  if (!settings().default_limits) want(WGPUFeatureName_ShaderF16);  // for the caller's own kernels
+  const WGPULimits limits = limits_for(adapter);
+  buffer_bytes = limits.maxBufferSize / kBindingAlignment * kBindingAlignment;
+  binding_bytes = std::min<size_t>(limits.maxStorageBufferBindingSize / kBindingAlignment * kBindingAlignment,
+                                   buffer_bytes);
+
+  WGPUDeviceDescriptor descriptor{};
+  descriptor.requiredFeatureCount = features.size();
+  descriptor.requiredFeatures = features.data();
+  descriptor.requiredLimits = &limits;
+  descriptor.uncapturedErrorCallbackInfo.callback = report;
+  descriptor.deviceLostCallbackInfo.userdata1 = this;
+  descriptor.deviceLostCallbackInfo.callback = [](const WGPUDevice*, WGPUDeviceLostReason,
+                                                  WGPUStringView message, void* self, void*) {
+    static_cast<Connection*>(self)->lose(string_of(message));
+  };
+  WGPURequestDeviceCallbackInfo answer{};  // wgpu answers before it returns.
+  answer.userdata1 = this;
+  answer.callback = [](WGPURequestDeviceStatus, WGPUDevice given, WGPUStringView message, void* self, void*) {
+    static_cast<Connection*>(self)->device = given;
+    static_cast<Connection*>(self)->why_lost_ = string_of(message);
+  };
+  wgpuAdapterRequestDevice(adapter.handle, &descriptor, answer);
+  if (device == nullptr) fail(LUX_ERROR_DEVICE_NOT_FOUND, adapter.name, " gave no device: ", why_lost_);
+  queue = wgpuDeviceGetQueue(device);
+}
+
+void Connection::check(const char* what, LuxError code) {
+  const std::optional<Error> error = std::exchange(reported, std::nullopt);
+  if (lost_) fail(LUX_ERROR_KERNEL_FAILED, "the WebGPU device is lost: ", why_lost_);
+  if (error)
+    fail(error->code() != LUX_OK ? error->code() : code, "WebGPU could not ", what, ": ", error->what());
+}
+
+void Connection::lose(const std::string& reason) {
+  const std::scoped_lock lock(mutex_);
+  if (lost_) return;
+  why_lost_ = reason;
+  lost_ = true;
+}
+
+Buffer Connection::create_buffer(WGPUBufferUsage usage, size_t size, bool mapped) {
+  const WGPUBufferDescriptor descriptor{nullptr, {}, usage, size, mapped ? 1U : 0U};
+  Buffer buffer(wgpuDeviceCreateBuffer(device, &descriptor));
+  check("allocate memory");
+  return buffer;
+}
+
+WGPUSubmissionIndex Connection::submit(WGPUCommandBuffer commands) {
+  check("record work");
+  return wgpuQueueSubmitForIndex(queue, 1, &commands);
+}
+
+void Connection::wait(WGPUSubmissionIndex submission) {
+  check("finish queued work");
+  wgpuDevicePoll(device, submission != 0 ? 1 : 0, submission != 0 ? &submission : nullptr);
+  check("finish queued work");
+}
+
+}  // namespace lux::webgpu
