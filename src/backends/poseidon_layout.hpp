@@ -1,10 +1,12 @@
-// Poseidon2's chains and Merkle paths as the C API holds them, for the CPU and CUDA backends.
+// Poseidon2's chains and Merkle paths as the C API holds them, for all backends.
 //
 // The formulas work on `Ways` values of a Field, of any number of lanes, and take functions that give each
 // way's operands.
 #pragma once
 
 #include <lux/gpu/plugin/poseidon.h>
+
+#include <vector>
 
 #include "backends/unaligned.hpp"
 #include "common/buffer.hpp"
@@ -84,12 +86,19 @@ LUX_FORMULA auto hash_chains(size_t rate, const Element& element, const Keys<F>&
   return math::make_array<Ways>([&](size_t way) LUX_INLINE_LAMBDA { return to_integer(states[way]); });
 }
 
-// The sibling of a leaf's ancestor on `level`, which is below the depth.
+inline constexpr uint64_t kAmongZeros = UINT64_MAX;
+
+// Where a tree holds the sibling of a leaf's ancestor on `level`, which is below the depth.
+LUX_INLINE uint64_t sibling_place(const MerkleLevels& levels, uint64_t leaf, uint32_t level) {
+  const uint64_t index = (leaf >> level) ^ 1;
+  return index < levels.size(level) ? levels.start(level) + index : kAmongZeros;
+}
+
 LUX_INLINE const void* sibling(const uint8_t* tree, const MerkleLevels& levels, const LuxFr256* zero_roots,
                                uint64_t leaf, uint32_t level) {
-  const uint64_t index = (leaf >> level) ^ 1;
-  if (index >= levels.size(level)) return zero_roots + level;
-  return tree + (levels.start(level) + index) * kElementBytes;
+  const uint64_t place = sibling_place(levels, leaf, level);
+  if (place == kAmongZeros) return zero_roots + level;
+  return tree + place * kElementBytes;
 }
 
 LUX_INLINE uint64_t read_index(const uint8_t* indices, size_t item) {
@@ -110,6 +119,16 @@ inline void copy_paths(const uint8_t* tree, const MerkleLevels& levels, const ui
       }
     }
   });
+}
+
+// The same into any memory. upload(paths, from) copies from the host to the device.
+template <class Upload>
+void copy_paths(const uint8_t* tree, const MerkleLevels& levels, const uint8_t* indices, size_t count,
+                const LuxBuffer& paths, const Upload& upload) {
+  if (!on_device(paths)) return copy_paths(tree, levels, indices, count, bytes_of(paths));
+  std::vector<uint8_t> staged(paths.size);
+  copy_paths(tree, levels, indices, count, staged.data());
+  upload(paths, describe(staged.data(), staged.size(), LUX_MEMORY_HOST));
 }
 
 // A LuxPathClaims, at addresses that the backend can read.
@@ -160,6 +179,19 @@ LUX_FORMULA auto lead_to(const typename F::Integer& root, uint32_t depth, const 
   return math::make_array<Ways>([&](size_t way) LUX_INLINE_LAMBDA {
     return canonical[way] & math::is_equal(to_integer(nodes[way]), root);
   });
+}
+
+// One GPU thread's verdict. read(address) gives the element there.
+template <class F, class Read>
+LUX_INLINE uint8_t verdict_on(const Claims& claims, size_t item, const Read& read, const Keys<F>& keys) {
+  const uint64_t index = read_index(claims.indices, item);
+  const auto element = [&](size_t, uint32_t step)
+                           LUX_INLINE_LAMBDA { return read(claims.element(item, step)); };
+  const auto is_right = [&](size_t, uint32_t level) LUX_INLINE_LAMBDA {
+    return math::low_bit_mask(static_cast<uint32_t>(index >> level));
+  };
+  const uint32_t right = lead_to<1>(read(claims.root), claims.depth, element, is_right, keys)[0];
+  return right != 0 && has_leaf(claims.depth, index) ? 1 : 0;
 }
 
 }  // namespace lux::poseidon

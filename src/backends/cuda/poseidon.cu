@@ -38,14 +38,7 @@ __global__ void __launch_bounds__(kThreads)
     verify_kernel(Claims claims, const Table* __restrict__ table, uint8_t* verdicts) {
   const size_t item = thread_index();
   if (item >= claims.count) return;
-  const uint64_t index = read_index(claims.indices, item);
-  const auto element = [&](size_t, uint32_t step) { return load<F::Integer>(claims.element(item, step)); };
-  const auto is_right = [&](size_t, uint32_t level) {
-    return math::low_bit_mask(static_cast<uint32_t>(index >> level));
-  };
-  const uint32_t right =
-      lead_to<1>(load<F::Integer>(claims.root), claims.depth, element, is_right, table->keys)[0];
-  verdicts[item] = right != 0 && has_leaf(claims.depth, index) ? 1 : 0;
+  verdicts[item] = verdict_on(claims, item, [](const void* at) { return load<F::Integer>(at); }, table->keys);
 }
 
 // One element of a path to a thread.
@@ -103,11 +96,8 @@ void paths(LuxQueue& queue, LuxBuffer tree, size_t leaf_count, uint32_t depth, L
            size_t count, LuxBuffer out) {
   const MerkleLevels levels(leaf_count, depth);
   if (!on_device(tree)) {
-    std::vector<uint8_t> staged(on_device(out) ? out.size : 0);
-    copy_paths(bytes_of(tree), levels, bytes_of(indices), count,
-               on_device(out) ? staged.data() : bytes_of(out));
-    if (on_device(out)) copy(queue, out, describe(staged.data(), staged.size(), LUX_MEMORY_HOST));
-    return;
+    return copy_paths(bytes_of(tree), levels, bytes_of(indices), count, out,
+                      [&](LuxBuffer to, LuxBuffer from) { copy(queue, to, from); });
   }
   const LuxFr256* zero_roots = queue.device.shared<DeviceTable>().zero_roots();
   const size_t path_bytes = depth * kElementBytes;
