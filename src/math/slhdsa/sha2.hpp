@@ -17,6 +17,8 @@ struct Sha2 {
   template <class Word>
   using Tweak = std::array<Word, 8 + 6>;
   using Seed = sha256::State<Scalar>;
+  using MessageHash = Sha256;
+  static constexpr uint8_t kMarker = Sha256::kMarker;
 
   static LUX_INLINE Node<Scalar> node(const uint8_t* bytes) {
     auto words = read_words<Node<Scalar>>(bytes);
@@ -106,15 +108,20 @@ struct Sha2 {
     return {state[0], state[1], state[2], state[3]};
   }
 
+  template <class Word>
+  static LUX_INLINE MessageDigest digest(const DigestInput& input) {
+    return digest_from(sha256::hashed<Word>(Joined<5>(input)), input[0].data, input[1].data);
+  }
+
   // Two blocks of MGF1 on R, PK.seed and the input's hash. Those fill one block, and the counter starts
   // another.
   template <class Word>
-  static LUX_INLINE MessageDigest digest(const DigestInput& input) {
+  static LUX_INLINE MessageDigest digest_from(const sha256::State<Word>& inner, const uint8_t* r,
+                                              const uint8_t* public_key) {
     const auto compress =
         [](const sha256::State<Word>& state, const std::array<Word, 16>& block)
             LUX_INLINE_LAMBDA { return Flow<Word>::template call<sha256::compressed<Word>>(state, block); };
-    const sha256::State<Word> inner = sha256::hashed<Word>(Joined<5>(input));
-    const Node<Scalar> randomness = node(input[0].data), key = node(input[1].data);
+    const Node<Scalar> randomness = node(r), key = node(public_key);
     std::array<Word, 16> block;
     unrolled<16>([&](size_t i) LUX_INLINE_LAMBDA {
       block[i] = i < 4 ? Word(randomness[i]) : i < 8 ? Word(key[i - 4]) : inner[i - 8];

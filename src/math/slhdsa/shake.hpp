@@ -13,6 +13,8 @@ struct Shake {
   template <class Word>
   using Tweak = std::array<Word, 6>;
   using Seed = Node<Scalar>;
+  using MessageHash = Keccak256;  // SHAKE256 but for the marker
+  static constexpr uint8_t kMarker = Shake256::kSuffix;
 
   static LUX_INLINE Node<Scalar> node(const uint8_t* bytes) { return read_words<Node<Scalar>>(bytes); }
   static LUX_INLINE uint32_t byte(const Node<Scalar>& node, uint32_t i) {
@@ -67,7 +69,12 @@ struct Shake {
 
   template <class Word>
   static LUX_INLINE MessageDigest digest(const DigestInput& input) {
-    const keccak::State<Word> state = Shake256::absorbed<Word>(Joined<5>(input));
+    return digest_from(Shake256::absorbed<Word>(Joined<5>(input)), input[0].data, input[1].data);
+  }
+
+  template <class Word>
+  static LUX_INLINE MessageDigest digest_from(const keccak::State<Word>& state, const uint8_t*,
+                                              const uint8_t*) {
     return read_words<MessageDigest>(reinterpret_cast<const uint8_t*>(state.data()));
   }
 };

@@ -30,9 +30,16 @@ struct Walk {
   template <class Word>
   LUX_INLINE void start(const Shape& shape, const uint8_t* key, bool pure, ByteSpan context, ByteSpan message,
                         const uint8_t* signature) {
-    const uint8_t prefix[] = {0, static_cast<uint8_t>(context.size)};
-    digest = Suite::template digest<Word>(
-        {{{signature, kNodeBytes}, {key, kKeyBytes}, {prefix, pure ? sizeof prefix : 0}, context, message}});
+    const Prefix prefix = prefix_of(context);
+    start<Word>(shape, key,
+                Suite::template digest<Word>(digest_input(signature, key, pure, prefix, context, message)),
+                signature);
+  }
+
+  template <class Word>
+  LUX_INLINE void start(const Shape& shape, const uint8_t* key, const MessageDigest& of_message,
+                        const uint8_t* signature) {
+    digest = of_message;
     seed = Suite::template seed<Word>(key);
     bytes = signature;
     // Each index is the low bits of whole bytes.

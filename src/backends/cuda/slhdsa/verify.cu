@@ -2,8 +2,9 @@
 // multiprocessor's other blocks keep it busy.
 #define LUX_SMALL_CODE
 
+#include "backends/cuda/hash/word.cuh"
 #include "backends/cuda/runtime/items.hpp"
-#include "backends/cuda/slhdsa/crew.cuh"
+#include "backends/slhdsa_crew.hpp"
 #include "backends/slhdsa_variant.hpp"
 #include "math/slhdsa/sha2.hpp"
 #include "math/slhdsa/shake.hpp"
@@ -12,13 +13,33 @@ namespace lux::cuda {
 namespace {
 
 using namespace math::slhdsa;
+using slhdsa::BlockCrew, slhdsa::group_size, slhdsa::Turn;
 
 constexpr uint32_t kThreads = 128, kBlocksPerSm = 4, kMostWalks = 32;
+
+struct ThreadBlock {
+  template <class T>
+  using Word = DeviceWord<T>;
+
+  static __device__ __forceinline__ uint32_t thread() { return threadIdx.x; }
+  static __device__ __forceinline__ uint32_t threads() { return blockDim.x; }
+  static __device__ __forceinline__ void wait() { __syncthreads(); }
+  static __device__ __forceinline__ uint32_t add(uint32_t* to, uint32_t value) {
+    return atomicAdd(to, value);
+  }
+
+  // A warp at a time.
+  static __device__ __forceinline__ Turn take(uint32_t* taken, uint32_t) {
+    constexpr uint32_t kWarp = 32;
+    const uint32_t lane = threadIdx.x % kWarp;
+    return {__shfl_sync(~0U, lane == 0 ? atomicAdd(taken, kWarp) : 0, 0), lane};
+  }
+};
 
 template <class Suite>
 __global__ void __launch_bounds__(kThreads, kBlocksPerSm)
     slhdsa_kernel(DeviceClaims claims, SlhdsaVariant variant, uint32_t group) {
-  using Crew = BlockCrew<Suite, kMostWalks>;
+  using Crew = BlockCrew<Suite, kMostWalks, ThreadBlock>;
   __shared__ Crew crew;
   __shared__ Walk<Suite> walks[kMostWalks];
   const size_t first = size_t{blockIdx.x} * group;
@@ -34,18 +55,13 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerSm)
   });
 }
 
-// A larger group wastes fewer lanes. These fill the device in even waves, if `count` signatures run at once.
-uint32_t group_size(const Device& device, size_t count) {
-  const size_t each = divide_up(count, size_t{2} * device.properties().multiProcessorCount);
-  return divide_up(each, divide_up(each, kMostWalks));
-}
-
 void verify(LuxQueue& queue, const LuxClaims* claims) {
   const SlhdsaVariant variant(claims->variant);
   const auto kernel = variant.sha2 ? slhdsa_kernel<Sha2> : slhdsa_kernel<Shake>;
   const ItemPlan plan{.resident_items = size_t{1} << 30, .host_items = size_t{1} << 16};
   run_claims(queue, *claims, plan, [&](const DeviceClaims& chunk, Stage& stage) {
-    const uint32_t group = group_size(queue.device, std::min(claims->count, chunk.count * plan.threads));
+    const uint32_t group = group_size(std::min(claims->count, chunk.count * plan.threads),
+                                      size_t{2} * queue.device.properties().multiProcessorCount, kMostWalks);
     kernel<<<divide_up(chunk.count, group), kThreads, 0, stage.stream()>>>(chunk, variant, group);
   });
 }
