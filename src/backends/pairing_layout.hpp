@@ -1,4 +1,4 @@
-// A LuxPairingTask's data, for the CPU and CUDA backends.
+// A LuxPairingTask's data, for all backends.
 #pragma once
 
 #include <lux/gpu/plugin/pairing.h>
@@ -18,6 +18,14 @@ decltype(auto) with_pairing(LuxCurve curve, const Body& body) {
 template <class Point>
 LUX_INLINE bool is_marked_bad(const Point& point) {
   return reinterpret_cast<const uint8_t*>(&point)[sizeof point - 1] == 0xFF;
+}
+
+// A GPU thread's point of a task: infinity if it is bad or not `present`.
+template <class Curve>
+LUX_INLINE StoredPoint<Curve, uint32_t> point_at(const uint8_t* points, uint32_t index, bool present) {
+  using Point = StoredPoint<Curve, uint32_t>;
+  const Point point = present ? load_aligned<Point>(points + size_t{index} * sizeof(Point)) : Point{};
+  return is_marked_bad(point) ? Point{} : point;
 }
 
 // Rough costs in products of coordinates, by which a backend estimates its time.

@@ -1,5 +1,7 @@
 #include "api/bls/points.hpp"
 
+#include "common/run_parts.hpp"
+
 namespace lux::core::bls {
 namespace {
 
@@ -24,17 +26,6 @@ void write_results(const Steps& steps, LuxBlsTask task, const LuxPoints& out, co
 uint32_t longest_part(const Route& where, size_t terms) {
   constexpr size_t kShortest = 8, kLongest = 64;
   return std::clamp(divide_up(terms, where.table.bls->width(where.handle())), kShortest, kLongest);
-}
-
-// Cuts each run into even parts, and gives their offsets. `offsets` then cuts the parts into the runs.
-std::vector<uint32_t> cut_into_parts(std::vector<uint32_t>& offsets, uint32_t longest) {
-  std::vector<uint32_t> parts{0};
-  for (uint32_t& end : std::span(offsets).subspan(1)) {
-    const size_t start = parts.back(), length = end - start, count = divide_up(length, longest);
-    for (size_t part = 1; part <= count; ++part) parts.push_back(start + part * length / count);
-    end = parts.size() - 1;
-  }
-  return parts;
 }
 
 double task_seconds(const Route& where, LuxBlsStep step, LuxGroup group, size_t count, size_t terms) {

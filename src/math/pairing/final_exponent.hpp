@@ -116,39 +116,44 @@ struct ExponentTables {
 template <class Pairing, class Fp, class Team>
 using ExponentSlots = std::array<typename Sextic<Pairing, Fp, Team>::Value, ExponentProgram::kSlots>;
 
+// `slots` has the powers of set_gammas() at kGammas.
+template <class Pairing, class Fp, class Team>
+LUX_INLINE void take_step_var(ExponentProgram::Step step, typename Sextic<Pairing, Fp, Team>::Value& f,
+                              ExponentSlots<Pairing, Fp, Team>& slots) {
+  using Field = Sextic<Pairing, Fp, Team>;
+  using Action = ExponentProgram::Action;
+  auto &gammas = slots[ExponentProgram::kGammas], &spare = slots[ExponentProgram::kSpare];
+  switch (step.action) {
+    case Action::kLoad: f = slots[step.operand]; break;
+    case Action::kStore: slots[step.operand] = f; break;
+    case Action::kMultiply:
+    case Action::kMultiplyConjugate:
+      spare = slots[step.operand];
+      if (step.action == Action::kMultiplyConjugate) Field::conjugate_in(spare);
+      Field::multiply(f, spare);
+      break;
+    case Action::kDivide: Field::divide_var(f, slots[step.operand]); break;
+    case Action::kConjugate: Field::conjugate_in(f); break;
+    case Action::kFrobenius:
+      Flow<typename Fp::Limb>::repeat(step.operand,
+                                      [&](uint32_t) LUX_INLINE_LAMBDA { Field::frobenius(f, gammas); });
+      break;
+    case Action::kSquare:
+      Flow<typename Fp::Limb>::repeat(step.operand,
+                                      [&](uint32_t) LUX_INLINE_LAMBDA { Field::square_cyclotomic(f); });
+      break;
+  }
+}
+
 // `f` is a product of Miller loops, and so not 0. `slots` is working memory.
 template <class Pairing, class Fp, class Team>
 LUX_FORMULA void final_exponentiation_var(typename Sextic<Pairing, Fp, Team>::Value& f,
                                           ExponentSlots<Pairing, Fp, Team>& slots) {
-  using Field = Sextic<Pairing, Fp, Team>;
-  using Action = ExponentProgram::Action;
   constexpr uint32_t kSteps = ExponentTables<Pairing>::kProgram.count;
-  auto &gammas = slots[ExponentProgram::kGammas], &spare = slots[ExponentProgram::kSpare];
-  Field::set_gammas(gammas);
+  Sextic<Pairing, Fp, Team>::set_gammas(slots[ExponentProgram::kGammas]);
   LUX_NO_UNROLL
-  for (uint32_t i = 0; i < kSteps; ++i) {
-    const ExponentProgram::Step step = stored<ExponentTables<Pairing>::kProgram>().steps[i];
-    switch (step.action) {
-      case Action::kLoad: f = slots[step.operand]; break;
-      case Action::kStore: slots[step.operand] = f; break;
-      case Action::kMultiply:
-      case Action::kMultiplyConjugate:
-        spare = slots[step.operand];
-        if (step.action == Action::kMultiplyConjugate) Field::conjugate_in(spare);
-        Field::multiply(f, spare);
-        break;
-      case Action::kDivide: Field::divide_var(f, slots[step.operand]); break;
-      case Action::kConjugate: Field::conjugate_in(f); break;
-      case Action::kFrobenius:
-        Flow<typename Fp::Limb>::repeat(step.operand,
-                                        [&](uint32_t) LUX_INLINE_LAMBDA { Field::frobenius(f, gammas); });
-        break;
-      case Action::kSquare:
-        Flow<typename Fp::Limb>::repeat(step.operand,
-                                        [&](uint32_t) LUX_INLINE_LAMBDA { Field::square_cyclotomic(f); });
-        break;
-    }
-  }
+  for (uint32_t i = 0; i < kSteps; ++i)
+    take_step_var<Pairing, Fp, Team>(stored<ExponentTables<Pairing>::kProgram>().steps[i], f, slots);
 }
 
 }  // namespace lux::math

@@ -68,7 +68,7 @@ struct InTurn {
 // Side by side. The Machine has a Limb, and
 //   mask(places)          set in the lanes of those places
 //   lanes(sources)        the lane that each reads
-//   fetch(limb, lanes)    the limb of that lane
+//   fetch(limb, lanes)    the limb of that lane; or fetch_whole(value, lanes), for all limbs at once
 template <class Machine>
 struct SideBySide {
   using Limb = typename Machine::Limb;
@@ -77,10 +77,14 @@ struct SideBySide {
 
   template <class T>
   static LUX_INLINE T fetched(const T& x, const Limb& lanes) {
-    auto limbs = std::bit_cast<Limbs<Limb, sizeof(T) / sizeof(Limb)>>(x);
-    unrolled<sizeof(T) / sizeof(Limb)>([&](size_t i)
-                                           LUX_INLINE_LAMBDA { limbs[i] = Machine::fetch(limbs[i], lanes); });
-    return std::bit_cast<T>(limbs);
+    if constexpr (requires { Machine::fetch_whole(x, lanes); }) {
+      return Machine::fetch_whole(x, lanes);
+    } else {
+      auto limbs = std::bit_cast<Limbs<Limb, sizeof(T) / sizeof(Limb)>>(x);
+      unrolled<sizeof(T) / sizeof(Limb)>(
+          [&](size_t i) LUX_INLINE_LAMBDA { limbs[i] = Machine::fetch(limbs[i], lanes); });
+      return std::bit_cast<T>(limbs);
+    }
   }
 
   struct Place {

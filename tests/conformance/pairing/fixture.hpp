@@ -12,7 +12,8 @@ inline LuxRuns runs_of(const std::vector<uint64_t>& offsets) {
 // The calls on host memory. A failure fails the test.
 class Pairings : public OnTarget {
  protected:
-  static bool on_gpu() { return backend() != LUX_BACKEND_CPU; }
+  // An emulated one does not count.
+  static bool on_gpu() { return backend() != LUX_BACKEND_CPU && !on_lavapipe(); }
 
   LuxError try_values(const PairingBatch& batch, const Bytes& out);
   Bytes values(const PairingBatch& batch);

@@ -9,12 +9,12 @@ namespace {
 constexpr size_t kLimit = LUX_PAIRING_TASK_LIMIT;
 
 // The cutting is the same for every CPU level.
-bool is_worth_the_time(const Target& target) {
-  return target.backend != LUX_BACKEND_CPU || (target.level == LUX_CPU_AVX512 && long_tests());
+bool is_worth_the_time(const Target& target, bool on_gpu) {
+  return on_gpu || (target.level == LUX_CPU_AVX512 && long_tests());
 }
 
 TEST_P(Pairings, AProductIsJustTooLongForATask) {
-  if (GetParam().level != LUX_CPU_AVX512 && !long_tests()) GTEST_SKIP() << "a long test";
+  if ((GetParam().level != LUX_CPU_AVX512 || on_lavapipe()) && !long_tests()) GTEST_SKIP() << "a long test";
   PairingBatch batch(LUX_CURVE_BN254);
   batch.add(2, 3);
   batch.end_product();
@@ -29,7 +29,7 @@ TEST_P(Pairings, AProductIsJustTooLongForATask) {
 }
 
 TEST_P(Pairings, AProductSpansThreePieces) {
-  if (!is_worth_the_time(GetParam())) GTEST_SKIP() << "a long test";
+  if (!is_worth_the_time(GetParam(), on_gpu())) GTEST_SKIP() << "a long test";
   for (const LuxCurve curve : kPairingCurves) {
     PairingBatch batch(curve);
     batch.add(2, 3);
@@ -54,7 +54,7 @@ TEST_P(Pairings, AProductSpansThreePieces) {
 }
 
 TEST_P(Pairings, ProductsFillSeveralPieces) {
-  if (!is_worth_the_time(GetParam())) GTEST_SKIP() << "a long test";
+  if (!is_worth_the_time(GetParam(), on_gpu())) GTEST_SKIP() << "a long test";
   PairingBatch batch(LUX_CURVE_BN254);
   for (const size_t length : {kLimit / 2, kLimit / 2, size_t{2}, kLimit}) {
     batch.add(length, 3);
@@ -66,7 +66,7 @@ TEST_P(Pairings, ProductsFillSeveralPieces) {
 }
 
 TEST_P(Pairings, MoreProductsThanATaskTakes) {
-  if (!is_worth_the_time(GetParam())) GTEST_SKIP() << "a long test";
+  if (!is_worth_the_time(GetParam(), on_gpu())) GTEST_SKIP() << "a long test";
   PairingBatch batch(LUX_CURVE_BN254);
   batch.add(2, 3);
   for (int i = 0; i < 1001; ++i) batch.end_product();

@@ -49,13 +49,13 @@ TEST_P(Pairings, InfinityContributesNothing) {
 
 TEST_P(Pairings, RaggedProducts) {
   std::vector<size_t> lengths;
-  for (size_t i = 0; i <= 41; ++i) lengths.push_back(i * 17 % 41);
+  for (size_t i = 0; i <= sized(41, 7); ++i) lengths.push_back(i * 17 % 41);
   for (const LuxCurve curve : kPairingCurves) expect_right(of_lengths(curve, lengths));
 }
 
 TEST_P(Pairings, OneProductOfEverySmallLength) {
   for (const LuxCurve curve : kPairingCurves) {
-    for (size_t length = 0; length <= 20; ++length) {
+    for (size_t length = 0; length <= sized(20, 6); ++length) {
       SCOPED_TRACE(length);
       expect_right(of_lengths(curve, {length}));
     }
@@ -63,9 +63,9 @@ TEST_P(Pairings, OneProductOfEverySmallLength) {
 }
 
 TEST_P(Pairings, EveryCountOfProducts) {
-  std::vector<size_t> counts{on_gpu() || long_tests() ? 4099U : 131U};
+  std::vector<size_t> counts{on_gpu() || long_tests() ? 4099 : sized(131, 33)};
   if (on_gpu()) counts.insert(counts.end(), {31, 33, 131, 600, 20'011, 70'001});
-  for (size_t count = 1; count <= 20; ++count) counts.push_back(count);
+  for (size_t count = 1; count <= sized(20, 6); ++count) counts.push_back(count);
   for (const LuxCurve curve : kPairingCurves) {
     const PairingBatch batch = of_lengths(curve, {1, 2, 2, 0, 1, 3, 1, 2, 0, 4, 1});
     const Bytes expected = expected_values(batch);

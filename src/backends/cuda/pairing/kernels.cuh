@@ -31,13 +31,6 @@ __device__ uint32_t last_at_most(uint32_t count, uint32_t bound, const Key& key)
   return low;
 }
 
-template <class Curve>
-__device__ StoredPoint<Curve, uint32_t> point_at(const uint8_t* points, uint32_t index, bool present) {
-  using Point = StoredPoint<Curve, uint32_t>;
-  const Point point = present ? load_aligned<Point>(points + size_t{index} * sizeof(Point)) : Point{};
-  return is_marked_bad(point) ? Point{} : point;
-}
-
 // Each thread walks one pair, and its team multiplies by their lines in turn. Pairs of one product that
 // follow each other share an element, which lies in `elements` under the first one's place while the team is
 // busy with another.
