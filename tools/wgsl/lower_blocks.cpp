@@ -76,7 +76,45 @@ void copy_by_value_arguments(Function& function) {
   }
 }
 
+// Whether `load` is the only use of a phi of its block, and reads what it would at the block's start.
+bool is_merged(const LoadInst& load) {
+  const auto* address = dyn_cast<PHINode>(load.getPointerOperand());
+  return address != nullptr && address->getParent() == load.getParent() && address->hasOneUse() &&
+         load.isSimple() &&
+         std::none_of(load.getParent()->begin(), load.getIterator(),
+                      [](const Instruction& earlier) { return earlier.mayWriteToMemory(); });
+}
+
 }  // namespace
+
+void separate_loads(Module& module) {
+  std::vector<LoadInst*> loads;
+  for (Function& function : module) {
+    for (Instruction& instruction : instructions(function)) {
+      if (auto* load = dyn_cast<LoadInst>(&instruction)) loads.push_back(load);
+    }
+  }
+  for (size_t i = 0; i < loads.size(); ++i) {
+    LoadInst* load = loads[i];
+    if (!is_merged(*load)) continue;
+    auto* address = cast<PHINode>(load->getPointerOperand());
+    PHINode* value =
+        PHINode::Create(load->getType(), address->getNumIncomingValues(), "", address->getIterator());
+    for (BasicBlock* from : address->blocks()) {
+      if (value->getBasicBlockIndex(from) >= 0) {
+        value->addIncoming(value->getIncomingValueForBlock(from), from);
+        continue;
+      }
+      Value* own = address->getIncomingValueForBlock(from);
+      const Align alignment = std::max(load->getAlign(), getKnownAlignment(own, module.getDataLayout()));
+      loads.push_back(IRBuilder<>(from->getTerminator()).CreateAlignedLoad(load->getType(), own, alignment));
+      value->addIncoming(loads.back(), from);
+    }
+    load->replaceAllUsesWith(value);
+    load->eraseFromParent();
+    address->eraseFromParent();
+  }
+}
 
 void lower_block_operations(Module& module) {
   std::vector<MemIntrinsic*> operations;

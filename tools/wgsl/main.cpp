@@ -51,6 +51,8 @@ void simplify(Module& module, const GlobalVariable& parameters) {
   run_passes(module,
              "function(sroa,infer-alignment,instcombine<no-verify-fixpoint>,scalarizer<load-store>,"
              "early-cse<memssa>,dse,simplifycfg,lower-switch)");
+  separate_loads(module);
+  run_passes(module, "function(sroa,early-cse<memssa>)");
   // Read apart, each pointer is known to be its own buffer's.
   for (Function& function : module) {
     for (Instruction& instruction : instructions(function)) {
