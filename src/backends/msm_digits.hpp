@@ -1,4 +1,4 @@
-// How an MSM cuts its scalars into signed digits, for the CPU and CUDA backends.
+// How an MSM cuts its scalars into signed digits, for all backends.
 #pragma once
 
 #include "backends/point_layout.hpp"

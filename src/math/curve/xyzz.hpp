@@ -25,6 +25,12 @@ LUX_FORMULA Xyzz<F> to_xyzz(const Affine<F>& p) {
   return {p.x, p.y, z, z};
 }
 
+// Its z is zzz.
+template <class F>
+LUX_FORMULA Jacobian<F> to_jacobian(const Xyzz<F>& p) {
+  return {p.x * square(p.zz), p.y * square(p.zzz), p.zzz};
+}
+
 // With `inverse` = 1 / p.zzz. For infinity that is 0, and gives (0, 0).
 template <class F>
 LUX_FORMULA Affine<F> to_affine(const Xyzz<F>& p, const F& inverse) {

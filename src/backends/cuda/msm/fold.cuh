@@ -2,29 +2,24 @@
 #pragma once
 
 #include "backends/cuda/msm/accumulate.cuh"
-#include "backends/cuda/msm/combine.hpp"
 
 namespace lux::cuda::msm {
 
-// A step adds the upper half of the buckets to the lower. The upper half stays behind as a part of its own:
-// the buckets with that bit. Later steps halve every part, until part j is the one bucket 2^j.
 template <class Curve>
 __global__ void __launch_bounds__(kBlock, kThreadsPerSm<Curve> / kBlock)
     fold_kernel(Buckets buckets, uint32_t half_bits) {
-  const auto item = static_cast<uint32_t>(thread_index());
-  const uint32_t set = item >> half_bits, half = 1U << half_bits,
-                 part = blockIdx.y == 0 ? 0 : half << blockIdx.y;
-  if (set >= buckets.sets() || part + half >= 1U << (buckets.windows.width(set % buckets.windows.count) - 1))
-    return;
-  Sum<Curve>* lower = static_cast<Sum<Curve>*>(buckets.sums) + (set << buckets.bits()) + part + item % half;
-  add_to<Curve>(lower, lower + half);
+  const uint32_t target = buckets.fold_target(half_bits, blockIdx.y, static_cast<uint32_t>(thread_index()));
+  if (target == Buckets::kNone) return;
+  Sum<Curve>* lower = static_cast<Sum<Curve>*>(buckets.sums) + target;
+  add_to<Curve>(lower, lower + (1U << half_bits));
 }
 
 // A block for each set, and a thread for each part.
 template <class Curve>
 __global__ void gather_kernel(Buckets buckets, Sum<Curve>* folded) {
-  const Sum<Curve>* set = static_cast<Sum<Curve>*>(buckets.sums) + (blockIdx.x << buckets.bits());
-  store_aligned(folded + thread_index(), load_aligned<Sum<Curve>>(set + (1U << threadIdx.x) / 2));
+  const Sum<Curve>* part =
+      static_cast<Sum<Curve>*>(buckets.sums) + buckets.folded_bucket(blockIdx.x, threadIdx.x);
+  store_aligned(folded + thread_index(), load_aligned<Sum<Curve>>(part));
 }
 
 template <class Curve>

@@ -1,30 +1,19 @@
 // The steps of an MSM that depend on the curve. Each queues kernels on a stream.
-//
-// A *set* is the buckets of one window of one sum. Its bucket b takes the points whose digit has the
-// magnitude b + 1. Every set has room for the widest window.
 #pragma once
 
 #include <cuda_runtime.h>
 
-#include "backends/msm_digits.hpp"
+#include "backends/msm_buckets.hpp"
+#include "backends/msm_windows.hpp"
 
 namespace lux::cuda::msm {
 
-struct Buckets {
-  void* sums;  // Xyzz
-  Windows windows;
-  uint32_t batch;
-
-  constexpr uint32_t sets() const { return batch * windows.count; }
-  constexpr uint32_t bits() const { return windows.widest() - 1; }
-  constexpr size_t size() const { return size_t{sets()} << bits(); }
-  // What folding leaves of a set: the sum of all buckets, and for each bit that of the buckets that have it.
-  constexpr size_t folded_size() const { return size_t{sets()} * (bits() + 1); }
-};
+using namespace gpu_msm;
 
 // A point to add to a bucket, for each digit that is not zero.
 struct Entries {
   static constexpr uint32_t kNegative = 1U << 31;
+  static constexpr size_t kBytes = 16;  // of each, with the room to sort it
 
   uint32_t* keys;    // the set, above the bucket and one more bit
   uint32_t* points;  // an index, and kNegative
@@ -86,12 +75,9 @@ struct PointRange {
   size_t stride, first, count;  // `first` is the caller's index of `bytes`
 };
 
-struct CurveKernels {
-  size_t point_bytes, result_bytes;  // an Xyzz has twice a point's
-  uint32_t digit_bits[2];            // by in_subgroup
-  double addition_cost;              // in wide multiply-adds
-  uint32_t threads_per_sm;           // of accumulate()
-  uint32_t fewest_shared;            // for Tasks; 0 if the curve has no affine step
+struct CurveKernels : CurveFacts {
+  uint32_t threads_per_sm;  // of accumulate()
+  uint32_t fewest_shared;   // for Tasks; 0 if the curve has no affine step
 
   // Checks and packs the points. `first_bad` falls to the lowest index of an invalid one.
   void (*import)(PointRange from, void* points, unsigned long long* first_bad, cudaStream_t);

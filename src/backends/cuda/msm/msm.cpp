@@ -4,10 +4,9 @@
 #include <cmath>
 #include <vector>
 
-#include "backends/cuda/msm/combine.hpp"
 #include "backends/cuda/msm/workspace.hpp"
 #include "backends/cuda/runtime/pipeline.hpp"
-#include "backends/groups.hpp"
+#include "backends/msm_combine.hpp"
 
 namespace lux::cuda::msm {
 namespace {
@@ -127,10 +126,7 @@ class Summation {
     std::vector<uint8_t> folded(size);
     copy(queue_, describe(folded.data(), size, LUX_MEMORY_HOST),
          describe(work_.folded, size, LUX_MEMORY_DEVICE));
-    parallel_for(buckets.batch, [&](size_t i) {
-      combine_on_host(group_, buckets.windows, folded.data() + size / buckets.batch * i,
-                      bytes_of(results) + i * curve_.result_bytes);
-    });
+    combine_on_host(group_, buckets, folded.data(), bytes_of(results));
   }
 
   LuxQueue& queue_;
@@ -174,7 +170,8 @@ double msm_seconds(LuxQueue* queue, LuxGroup group, size_t count) {
 void plan_bases(LuxQueue&, LuxBaseTable* table, uint64_t budget) {
   const CurveKernels& curve = kernels(table->group);
   const size_t row_bytes = table->count * curve.point_bytes;
-  table->rows = useful_rows(curve, table->count, table->in_subgroup, budget / row_bytes);
+  const size_t most = std::min<size_t>(budget / row_bytes, Entries::kNegative / table->count);
+  table->rows = useful_rows(curve, table->count, table->in_subgroup, most, SIZE_MAX);
   table->data.size = table->rows * row_bytes;
 }
 
@@ -192,7 +189,7 @@ void fill_bases(LuxQueue& queue, const LuxBaseTable* table, LuxPoints points) {
   });
   refuse_bad_point(queue, first_bad.data());
   if (table->rows == 1) return;
-  const uint32_t row_bits = Windows::bits_of_row(curve.digit_bits[table->in_subgroup ? 1 : 0], table->rows);
+  const uint32_t row_bits = curve.row_bits(table->in_subgroup, table->rows);
   curve.precompute(table->data.data, table->count, table->rows, row_bits, queue.stream);
   check_launch();
   synchronize(queue.stream);

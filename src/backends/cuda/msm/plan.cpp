@@ -7,43 +7,6 @@
 namespace lux::cuda::msm {
 namespace {
 
-constexpr uint32_t kNarrowest = 5, kWidest = 24, kMostRows = 32;
-constexpr size_t kEntryBytes = 16;
-
-// With the tasks, and their affine state.
-size_t bucket_bytes(const CurveKernels& curve, const Windows& windows) {
-  const size_t each = (curve.fewest_shared != 0 ? 4 : 2) * curve.point_bytes + kEntryBytes;
-  return each * windows.count << (windows.widest() - 1);
-}
-
-// In wide multiply-adds. The first point of a bucket is free.
-double work(const CurveKernels& curve, const Windows& windows, size_t count) {
-  constexpr double kSortPass = 70, kFoldedBucket = 3.1;
-  const double per_window = static_cast<double>(count) * windows.rows;
-  double additions = 0;
-  for (uint32_t window = 0; window < windows.count; ++window) {
-    const double buckets = std::exp2(windows.width(window) - 1);
-    additions += per_window + kFoldedBucket * buckets + buckets * std::expm1(-per_window / buckets);
-  }
-  return additions * curve.addition_cost +
-         per_window * windows.count * kSortPass * static_cast<double>(divide_up(windows.widest(), 8));
-}
-
-Windows best_windows(const CurveKernels& curve, size_t count, uint32_t rows, bool in_subgroup,
-                     size_t memory) {
-  const uint32_t row_bits = Windows::bits_of_row(curve.digit_bits[in_subgroup ? 1 : 0], rows);
-  const auto of_width = [&](uint32_t width) {
-    return Windows{rows, row_bits, (row_bits + width - 1) / width};
-  };
-  Windows best = of_width(kNarrowest);
-  for (uint32_t width = kNarrowest + 1; width <= kWidest; ++width) {
-    const Windows windows = of_width(width);
-    if (bucket_bytes(curve, windows) <= memory && work(curve, windows, count) < work(curve, best, count))
-      best = windows;
-  }
-  return best;
-}
-
 // These times are an H100's, scaled by the number of multiprocessors.
 double seconds_for(const Device& device, double work) {
   constexpr double kMultiplyAddOnOneSm = 19e-12;
@@ -78,7 +41,7 @@ Plan make_plan(const Device& device, const Problem& problem, size_t memory) {
   const size_t half = memory / 2;
   const Windows windows = best_windows(curve, problem.count, problem.rows, problem.in_subgroup, half);
   const Ramp ramp = best_ramp(device, problem, windows);
-  const size_t term_bytes = (kEntryBytes + curve.point_bytes / 32) * windows.rows * windows.count +
+  const size_t term_bytes = (Entries::kBytes + curve.point_bytes / 32) * windows.rows * windows.count +
                             problem.uploaded_bytes + (problem.imports ? curve.point_bytes : 0);
   size_t terms = std::max<size_t>(std::min(static_cast<size_t>(std::ceil(ramp.last)), half / term_bytes), 1);
   const size_t batch = std::min({terms / problem.count, half / bucket_bytes(curve, windows), problem.batch});
@@ -86,22 +49,6 @@ Plan make_plan(const Device& device, const Problem& problem, size_t memory) {
   const double first = std::min(ramp.first, static_cast<double>(terms));
   return {windows, static_cast<uint32_t>(std::max<size_t>(batch, 1)), static_cast<uint32_t>(terms), first,
           ramp.growth};
-}
-
-uint32_t useful_rows(const CurveKernels& curve, size_t count, bool in_subgroup, size_t most) {
-  // The doublings at the end are serial. The host takes as long for one as a large GPU for this many
-  // additions.
-  constexpr double kDoubling = 4000, kLeastGain = 0.99;
-  const auto time = [&](uint32_t rows) {
-    const Windows windows = best_windows(curve, count, rows, in_subgroup, SIZE_MAX);
-    return work(curve, windows, count) + kDoubling * windows.row_bits * curve.addition_cost;
-  };
-  most = std::min({most, size_t{kMostRows}, Entries::kNegative / count});
-  uint32_t best = 1;
-  for (uint32_t rows = 2; rows <= most; ++rows) {
-    if (time(rows) < kLeastGain * time(best)) best = rows;
-  }
-  return best;
 }
 
 double seconds_of(const Device& device, const CurveKernels& curve, size_t count) {

@@ -28,9 +28,6 @@ struct Plan {
 // The fastest plan whose buckets and entries stay near `memory` bytes.
 Plan make_plan(const Device& device, const Problem& problem, size_t memory);
 
-// The rows of a table, at most `most`, past which more would hardly help.
-uint32_t useful_rows(const CurveKernels& curve, size_t count, bool in_subgroup, size_t most);
-
 // The expected time of a sum from host memory.
 double seconds_of(const Device& device, const CurveKernels& curve, size_t count);
 

@@ -3,14 +3,8 @@
 
 #include "backends/cuda/msm/grid.cuh"
 #include "backends/cuda/msm/kernels.hpp"
-#include "math/curve/xyzz.hpp"
 
 namespace lux::cuda::msm {
-
-template <class Curve>
-using Point = StoredPoint<Curve, uint32_t>;
-template <class Curve>
-using Sum = math::Xyzz<math::StoredField<Curve, uint32_t>>;
 
 // As many as have registers for an addition.
 template <class Curve>
@@ -54,24 +48,13 @@ __global__ void __launch_bounds__(kBlock)
   if (sum < buckets.batch) {
     const auto k = read_signed<Curve, uint32_t>(scalars.bytes + size_t{item} * LUX_SCALAR_BYTES, scalars.form,
                                                 scalars.in_subgroup);
-    // Proving keys hold many points at infinity. One limb tells most other points from them.
-    const bool is_void = load_aligned<uint32_t, uint32_t>(&points[i].y) == 0 &&
-                         is_infinity(load_aligned<Point<Curve>>(points + i)) != 0;
-    auto bits = math::shifted<-1, 9>(math::masked(is_void ? 0 : ~0U, k.magnitude));
-    for (uint32_t row = 0; row < windows.rows; ++row) {
-      for (uint32_t window = 0; window < windows.count; ++window) {
-        const uint32_t width = windows.width(window), set = sum * windows.count + window;
-        const SignedDigit digit = booth_digit(bits[0], width);
-        math::unrolled<9>(
-            [&](size_t j) { bits[j] = __funnelshift_r(bits[j], j < 8 ? bits[j + 1] : 0, width); });
-        const uint32_t at = (set * windows.rows + row) * scalars.count + i;
-        entries.keys[at] =
-            set << (buckets.bits() + 1) | (digit.magnitude != 0 ? digit.magnitude - 1 : 1U << buckets.bits());
-        entries.points[at] =
-            (row * scalars.row_length + i) | (digit.negative != k.negative ? Entries::kNegative : 0);
-        live += digit.magnitude != 0 ? 1 : 0;
-      }
-    }
+    cut_scalar<Curve>(k, points + i, windows, [&](uint32_t row, uint32_t window, SignedDigit digit) {
+      const uint32_t set = sum * windows.count + window, at = (set * windows.rows + row) * scalars.count + i;
+      entries.keys[at] =
+          set << (buckets.bits() + 1) | (digit.magnitude != 0 ? digit.magnitude - 1 : 1U << buckets.bits());
+      entries.points[at] = (row * scalars.row_length + i) | (digit.negative ? Entries::kNegative : 0);
+      live += digit.magnitude != 0 ? 1 : 0;
+    });
   }
   live = __reduce_add_sync(~0U, live);
   if (threadIdx.x % warpSize == 0) atomicAdd(entries.count, live);
