@@ -95,7 +95,7 @@ struct Join {
   Element<Pairing>* values;
   uint8_t* verdicts;
 
-  void operator()(uint32_t group, uint32_t) const {
+  void operator()(uint32_t group, uint32_t thread) const {
     using Thread = TeamThread<Pairing>;
     using Program = math::ExponentProgram;
     constexpr const Program& kProgram = math::ExponentTables<Pairing>::kProgram;
@@ -120,12 +120,15 @@ struct Join {
       math::take_step_var<Pairing, Fp<Pairing>, Team<Pairing>>(step, f, slots);
     }
 
-    uint32_t& differences = workgroup<std::array<uint32_t, kTeamsInGroup>>()[Thread::team_in_group()];
-    if ((math::is_equal(f.c0.limbs, one().c0.limbs) & is_zero(f.c1)) == 0) atomic_add(&differences, 1);
+    auto& matches = workgroup<std::array<uint32_t, kThreads>>();
+    matches[thread] = math::is_equal(f.c0.limbs, one().c0.limbs) & is_zero(f.c1);
     barrier();
     if (team >= runs.count) return;
     if (values != nullptr) Thread::store(values[team], f);
-    if (verdicts != nullptr && Thread::place() == 0) verdicts[team] = differences == 0 ? 1 : 0;
+    if (verdicts == nullptr || Thread::place() != 0) return;
+    uint32_t is_one = 1;
+    for (uint32_t place = 0; place < math::kPlaces; ++place) is_one &= matches[thread + place];
+    verdicts[team] = is_one;
   }
 
  private:
