@@ -1,4 +1,4 @@
-// The bytes of a LuxMapTask, and its work, for the CPU and CUDA backends.
+// The bytes of a LuxMapTask, and its work, for all backends.
 #pragma once
 
 #include <lux/gpu/plugin/hash_to_curve.h>

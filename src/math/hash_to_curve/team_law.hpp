@@ -12,7 +12,8 @@
 namespace lux::math {
 
 // A Team has the Field Fp of its members; member(), which is from 0 to 7; and read(limb, source), which gives
-// each member the limb of the member `source`. Of every element of Fp2, even members hold c0 and odd ones c1.
+// each member the limb of the member `source`, or read_whole(value, source) for all limbs at once. Of every
+// element of Fp2, even members hold c0 and odd ones c1.
 template <class Team>
 class TeamLaw {
   using Curve = Bls12381G2;
@@ -73,10 +74,14 @@ class TeamLaw {
 
   template <class T>
   static LUX_INLINE T read(const T& value, const Limb& source) {
-    auto limbs = std::bit_cast<LimbsOf<T>>(value);
-    unrolled<sizeof(T) / sizeof(Limb)>([&](size_t i)
-                                           LUX_INLINE_LAMBDA { limbs[i] = Team::read(limbs[i], source); });
-    return std::bit_cast<T>(limbs);
+    if constexpr (requires { Team::read_whole(value, source); }) {
+      return Team::read_whole(value, source);
+    } else {
+      auto limbs = std::bit_cast<LimbsOf<T>>(value);
+      unrolled<sizeof(T) / sizeof(Limb)>([&](size_t i)
+                                             LUX_INLINE_LAMBDA { limbs[i] = Team::read(limbs[i], source); });
+      return std::bit_cast<T>(limbs);
+    }
   }
 
   static LUX_INLINE Limb holds_c1() { return low_bit_mask(Team::member()); }

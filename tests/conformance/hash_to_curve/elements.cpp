@@ -108,7 +108,7 @@ TEST_P(HashToCurve, ABadElementSpoilsOnlyItsOwnPoint) {
 }
 
 TEST_P(HashToCurve, NamesABadElementInALaterPiece) {
-  if (!on_gpu() && !long_tests()) GTEST_SKIP() << "on a CPU this is a long test";
+  if (!on_gpu() && !long_tests()) GTEST_SKIP() << "without a GPU this is a long test";
   constexpr size_t kCount = 270'000;
   Bytes elements = repeated(random_elements(kG1, 7), kCount * element_bytes(kG1)), good(kCount, 1);
   elements[269'000 * element_bytes(kG1)] = 1;

@@ -52,7 +52,8 @@ testing::AssertionResult same_points(LuxGroup group, const Bytes& found, const B
 // The calls, with results in host memory. A failure fails the test.
 class HashToCurve : public OnTarget {
  protected:
-  static bool on_gpu() { return backend() != LUX_BACKEND_CPU; }
+  // An emulated one does not count.
+  static bool on_gpu() { return backend() != LUX_BACKEND_CPU && !on_lavapipe(); }
 
   Bytes hash(Suite suite, std::string_view tag, const LuxStrings& messages, size_t count,
              LuxPointFormat format = LUX_POINTS_XY);

@@ -19,7 +19,7 @@ TEST_P(HashToCurve, AgreesWithBlstAtEveryTagSize) {
   Random random(1);
   const Bytes bytes = random_bytes(random, 70'000);
   const std::string tag(bytes.begin(), bytes.end());
-  for (size_t size = 1; size <= 260; ++size) {
+  for (size_t size = 1; size <= 260; size += sized(1, 7)) {
     EXPECT_TRUE(agrees({kG1, size % 2 == 0}, tag.substr(0, size), Batch::of_lengths({32, size % 67})));
   }
   for (const Suite suite : kSuites) {
@@ -40,8 +40,15 @@ TEST_P(HashToCurve, AgreesWithBlstAtEverySmallCount) {
 }
 
 TEST_P(HashToCurve, TakesVeryLongMessagesAmongShortOnes) {
-  EXPECT_TRUE(
-      agrees({kG2, true}, kTag, Batch::of_lengths({3, 0, 9'000'001, 0, 32, 70'000, 2'100'000, 1, 0})));
+  const Batch batch =
+      Batch::of_lengths({3, 0, sized(9'000'001, 900'001), 0, 32, 70'000, sized(2'100'000, 210'000), 1, 0});
+  EXPECT_TRUE(agrees({kG2, true}, kTag, batch));
+}
+
+// A GPU may take it in parts, whose ends then fall in the message, the tag and the padding.
+TEST_P(HashToCurve, TakesALongMessageAlone) {
+  for (const size_t less : {0, 1, 30, 50, 56, 512})
+    EXPECT_TRUE(agrees({kG1, false}, kTag, Batch::of_lengths({65'536 - less})));
 }
 
 TEST_P(HashToCurve, TakesOneLengthForAllAndNoDataForEmptyMessages) {
@@ -96,7 +103,7 @@ TEST_P(HashToCurve, WritesEveryFormatWithAStride) {
 // On a GPU, and in the long form, it has several pieces.
 TEST_P(HashToCurve, TakesALargeBatch) {
   constexpr size_t kDistinct = 101, kLength = 32;
-  const size_t count = on_gpu() || long_tests() ? 280'001 : 1'001;
+  const size_t count = on_gpu() || long_tests() ? 280'001 : sized(1'001, 203);
   const Batch distinct = Batch::of_lengths(std::vector<size_t>(kDistinct, kLength));
   Batch batch{repeated(distinct.data, count * kLength)};
   while (batch.count() < count) batch.offsets.push_back(batch.offsets.back() + kLength);

@@ -1,36 +1,18 @@
 // expand_message_xmd, with one message to a thread.
-#include "backends/big_endian.hpp"
+#define LUX_SMALL_CODE
+
 #include "backends/cuda/hash_to_curve/steps.hpp"
 #include "backends/cuda/runtime/pipeline.hpp"
 #include "backends/cuda/runtime/thread_index.cuh"
-#include "backends/xmd_suffix.hpp"
+#include "backends/xmd_thread.hpp"
 #include "common/message_layout.hpp"
-#include "math/hash/sha256.hpp"
 
 namespace lux::cuda {
 namespace {
 
-using math::kDigestBytes, math::Sha256;
-using State = math::sha256::State<uint32_t>;
-using Words = std::array<uint32_t, 16>;
+using namespace xmd;
 
 constexpr unsigned kThreads = 64;
-constexpr size_t kBlockBytes = Sha256::kBlockBytes;
-
-// The padded input of the hashes after the first, with zeros for the digest and the counter.
-struct LaterInput {
-  std::array<Words, Sha256::blocks(kDigestBytes + sizeof(XmdSuffix::bytes))> blocks{};
-  uint32_t count;
-
-  explicit LaterInput(const XmdSuffix& suffix) {
-    size_t size = kDigestBytes;
-    const auto put = [&](uint32_t byte) { blocks[size / 64][size % 64 / 4] |= byte << (24 - size % 4 * 8); };
-    for (size_t i = XmdSuffix::kCounterAt; i < suffix.size; ++i, ++size) put(suffix.bytes[i]);
-    put(Sha256::kMarker);
-    count = Sha256::blocks(size);
-    blocks[count - 1].back() = 8 * size;
-  }
-};
 
 struct Expansion {
   XmdSuffix suffix;
@@ -38,75 +20,17 @@ struct Expansion {
   uint32_t digests;  // for each message
   MessageLayout layout;
   const uint8_t* data;  // where the first message starts
-  uint4* out;
+  uint8_t* out;
 };
-
-__device__ __noinline__ State compressed(State state, Words words) {
-  math::sha256::compress(state, words);
-  return state;
-}
-
-// A block that lies wholly in a message, at any address.
-__device__ Words whole_block(const uint8_t* bytes) {
-  Words words;
-  LUX_UNROLL
-  for (size_t i = 0; i < words.size(); ++i) words[i] = read_big_endian<uint32_t, 1>(bytes + 4 * i)[0];
-  return words;
-}
-
-// The RFC's b_0.
-__device__ State seed(const uint8_t* message, uint64_t length, const XmdSuffix& suffix) {
-  State state = math::sha256::initial<uint32_t>();
-  math::sha256::compress(state, {});  // The compiler works this out.
-  const uint64_t size = length + suffix.size, blocks = Sha256::blocks(size);
-  for (uint64_t block = 0; block < blocks; ++block) {
-    const uint64_t start = block * kBlockBytes;
-    if (start + kBlockBytes <= length) {
-      state = compressed(state, whole_block(message + start));
-      continue;
-    }
-    Words words;
-    LUX_NO_UNROLL
-    for (uint32_t i = 0; i < words.size(); ++i) {
-      uint32_t word = 0;
-      for (uint64_t at = start + 4 * i; at < start + 4 * i + 4; ++at) {
-        word = word << 8 | (at < length  ? message[at]
-                            : at < size  ? suffix.bytes[at - length]
-                            : at == size ? Sha256::kMarker
-                                         : 0);
-      }
-      words[i] = word;
-    }
-    if (block + 1 == blocks) {
-      const auto bits = Sha256::tags(math::message(kBlockBytes + size));
-      words[14] = bits[0];
-      words[15] = bits[1];
-    }
-    state = compressed(state, words);
-  }
-  return state;
-}
 
 __global__ void __launch_bounds__(kThreads) expand_kernel(const __grid_constant__ Expansion job) {
   const size_t i = thread_index();
   if (i >= job.layout.count) return;
-  const State first =
-      seed(job.data + (job.layout.start(i) - job.layout.start(0)), job.layout.length(i), job.suffix);
-  State state{};
-  for (uint32_t round = 0; round < job.digests; ++round) {
-    Words words = job.later.blocks[0];
-    LUX_UNROLL
-    for (size_t j = 0; j < state.size(); ++j) words[j] = first[j] ^ state[j];
-    words[state.size()] |= (round + 1) << 24;
-    state = compressed(math::sha256::initial<uint32_t>(), words);
-    for (uint32_t block = 1; block < job.later.count; ++block)
-      state = compressed(state, job.later.blocks[block]);
-
-    const auto digest = Sha256::digest(state);
-    uint4* out = job.out + 2 * (i * job.digests + round);
-    out[0] = {digest[0], digest[1], digest[2], digest[3]};
-    out[1] = {digest[4], digest[5], digest[6], digest[7]};
-  }
+  const SeedInput input{job.data + (job.layout.start(i) - job.layout.start(0)), job.layout.length(i),
+                        job.suffix};
+  State seed = first_state();
+  for (uint64_t block = 0; block < input.blocks(); ++block) seed = compressed(seed, input[block]);
+  write_digests(seed, job.later, job.digests, job.out + i * job.digests * kDigestBytes);
 }
 
 }  // namespace
@@ -134,7 +58,7 @@ void expand_messages(LuxQueue& queue, const LuxExpandTask* task) {
                             digests,
                             {reinterpret_cast<const uint64_t*>(offsets), task->each, count},
                             stage.input(slice(task->data, start, layout.start(end) - start)),
-                            static_cast<uint4*>(task->out.data) + 2 * first * digests};
+                            bytes_of(task->out) + first * digests * kDigestBytes};
         expand_kernel<<<divide_up(count, kThreads), kThreads, 0, stage.stream()>>>(job);
       });
 }
