@@ -122,7 +122,9 @@ std::shared_ptr<const RingTransform> joined_transform(const Route& where, RingSh
 
 size_t ring_piece(const Route& where, size_t bytes) {
   // On the CPU a piece should stay in the threads' caches from step to step.
-  const size_t room = where.table.backend == LUX_BACKEND_CPU ? thread_count() << 19 : size_t{256} << 20;
+  if (where.table.backend == LUX_BACKEND_CPU) return std::max<size_t>((thread_count() << 19) / bytes, 1);
+  // WebGPU promises no buffer of more than 256 MiB, which must hold the shared operands too.
+  const size_t room = size_t{where.table.backend == LUX_BACKEND_CUDA ? 256U : 96U} << 20;
   return std::max<size_t>(room / bytes, 1);
 }
 

@@ -41,6 +41,13 @@ struct Prime {
   }
 };
 
+// Mod 2^64.
+inline uint64_t inverse_of_odd(uint64_t q) {
+  uint64_t inverse = q;  // Right in 3 bits, and each of Newton's steps doubles that.
+  for (int step = 0; step < 5; ++step) inverse *= 2 - q * inverse;
+  return inverse;
+}
+
 // The constants of primes[index], whose items have a `modulus` and the forward transform's `root`.
 template <class Given>
 Prime make_prime(const Given* primes, size_t index, uint32_t bits, bool negacyclic, bool inverse,
@@ -54,8 +61,7 @@ Prime make_prime(const Given* primes, size_t index, uint32_t bits, bool negacycl
     prime.ratio_shift = std::bit_width(q) - 1;
     prime.ratio = modulus.divide(__uint128_t{1} << (32 + prime.ratio_shift)).quotient;
   }
-  prime.inverse = q;  // Right in 3 bits, and each of Newton's steps doubles that.
-  for (int step = 0; step < 5; ++step) prime.inverse *= 2 - q * prime.inverse;
+  prime.inverse = inverse_of_odd(q);
 
   const uint64_t root = primes[index].root, scale = inverse && bits != 0 ? q - (q - 1) / size : 1;
   prime.root = inverse ? modulus.power_var(root, (negacyclic ? 2 * size : size) - 1) : root;

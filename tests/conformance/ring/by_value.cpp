@@ -63,7 +63,7 @@ TEST_P(Rings, NttIsTheDftForEverySizeThatAPrimeAllows) {
 
 TEST_P(Rings, LargeNtts) {
   check_dft(gpu, random, 1 << 18, prime_below(0, 1 << 18), 2);
-  if (on_gpu() || long_tests()) check_dft(gpu, random, 1 << 24, kGoldilocks, 2);
+  if (on_gpu() || long_tests()) check_dft(gpu, random, sized(1 << 24, 1 << 19), kGoldilocks, 2);
 }
 
 TEST_P(Rings, NttBatchIsEachForward) {
@@ -112,8 +112,9 @@ TEST_P(Rings, PolyMulIsTheSchoolbookProduct) {
 }
 
 TEST_P(Rings, PolyMulWithFourPrimes) {
-  if (!on_gpu() && !long_tests()) GTEST_SKIP() << "a long test";
+  if ((!on_gpu() || on_lavapipe()) && !long_tests()) GTEST_SKIP() << "a long test";
   const size_t n = 1 << 23;
+  if (!has_buffers_of(100 * n)) GTEST_SKIP() << kNoSuchBuffer;
   check_product(gpu, random, random_words(random, n), random_words(random, n), ~uint64_t{0});
 }
 

@@ -34,6 +34,14 @@ Words edge_primes(uint64_t order) {
   return primes;
 }
 
+bool Rings::has_buffers_of(size_t size) {
+  if (!on_wgpu()) return true;
+  LuxBuffer buffer{};
+  const LuxError status = lux_buffer_alloc(gpu, LUX_MEMORY_DEVICE, size, &buffer);
+  lux_buffer_free(&buffer);
+  return status != LUX_ERROR_OUT_OF_MEMORY;
+}
+
 Ring Rings::create(const Shape& shape) {
   const LuxRingOptions options = shape.options();
   LuxRing* made = nullptr;

@@ -23,6 +23,10 @@ class Rings : public OnTarget {
  protected:
   static bool on_gpu() { return backend() != LUX_BACKEND_CPU; }
 
+  // Only WebGPU has a limit besides its memory.
+  bool has_buffers_of(size_t size);
+  static constexpr const char* kNoSuchBuffer = "it needs more than the adapter's largest buffer";
+
   Ring create(const Shape& shape);
 
   // A copy between guard words, at an address that is only 8-byte aligned. read() checks the guards.

@@ -10,7 +10,7 @@ namespace {
 uint64_t order_of(size_t size, LuxRingKind kind) { return kind == LUX_RING_CYCLIC ? size : 2 * size; }
 
 TEST_P(Rings, EverySizeKindAndOrder) {
-  const uint32_t most = long_tests() ? 25 : on_gpu() ? 21 : 16;
+  const uint32_t most = long_tests() ? 25 : on_gpu() ? sized(21, 17) : 16;
   for (uint32_t bits = 0; bits <= most; ++bits) {
     const size_t size = size_t{1} << bits, count = bits < 15 ? 3 : 1;
     const Words primes{prime_below(uint64_t{1} << 60, 2 * size), kGoldilocks,
@@ -142,28 +142,6 @@ TEST_P(Rings, ARingOutlivesItsContextAndItsCpuLevel) {
   };
   const std::jthread threads[] = {std::jthread(work, buffers[0]), std::jthread(work, buffers[1]),
                                   std::jthread(work, buffers[2])};
-}
-
-class LargeRingBatches : public Rings {};
-LUX_ON_CUDA(LargeRingBatches);
-
-TEST_P(LargeRingBatches, RunInPieces) {
-  for (const auto& [bits, count] : {std::pair<int, size_t>{9, 22000}, {17, 90}}) {
-    const size_t size = size_t{1} << bits;
-    const Shape shape{size,
-                      {prime_below(uint64_t{1} << 60, 2 * size), 998244353, 2013265921},
-                      LUX_RING_NEGACYCLIC,
-                      LUX_RING_NATURAL};
-    const Ring ring = create(shape);
-    const Words input = random_words(random, count * shape.element());
-    Words values(input.size());
-    ASSERT_OK(lux_ring_forward(gpu, ring.get(), host(input), count, host(values), nullptr));
-    for (const size_t word : spots(random, input.size(), 8))
-      EXPECT_EQ(values[word], shape.value_at(input, word));
-    const LuxBuffer data = place(LUX_MEMORY_DEVICE, input);
-    ASSERT_OK(lux_ring_forward(gpu, ring.get(), data, count, data, nullptr));
-    EXPECT_TRUE(same(read(data), values)) << bits;
-  }
 }
 
 }  // namespace

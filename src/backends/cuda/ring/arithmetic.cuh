@@ -1,12 +1,10 @@
-// The arithmetics of math/ring/arithmetic.hpp with the way that each reads its factors, and one more.
+// The arithmetics of math/ring with the way that each reads its factors.
 #pragma once
 
 #include "backends/cuda/ring/ring.hpp"
 #include "math/ring/arithmetic.hpp"
 
 namespace lux::cuda {
-
-using RingFactor = math::ring::Factor<uint64_t>;
 
 // NearMultiplier in the instructions that it should take: the compiler's own have many more additions. It
 // keeps the middle carry, so a product is below 3q.
@@ -71,68 +69,11 @@ struct DeviceMontgomery : math::ring::Montgomery<uint64_t> {
   __device__ RingFactor read(const Entry* entry) const { return factor(__ldg(entry)); }
 };
 
-// Montgomery's for q = 2^64 - 2^32 + 1, whose inverse is 2^32 + 1: the reduction needs no product. Taking off
-// 2^32 - 1 is adding q, and a borrow spread over the low half is that number.
-struct Goldilocks {
-  using Word = uint64_t;
+struct DeviceGoldilocks : math::ring::Goldilocks {
   using Entry = uint64_t;
+  using Goldilocks::Goldilocks;
 
-  __device__ explicit Goldilocks(const Prime&) {}
-
-  __device__ RingFactor factor(Word value, Word) const { return {value, 0}; }
-  __device__ RingFactor read(const Entry* entry) const { return {__ldg(entry), 0}; }
-
-  static __device__ Word sub(Word a, Word b) {
-    asm("{ .reg .b32 a0, a1, b0, b1, borrow;"
-        "mov.b64 {a0, a1}, %0; mov.b64 {b0, b1}, %1;"
-        "sub.cc.u32 a0, a0, b0; subc.cc.u32 a1, a1, b1; subc.u32 borrow, 0, 0;"
-        "sub.cc.u32 a0, a0, borrow; subc.u32 a1, a1, 0;"
-        "mov.b64 %0, {a0, a1}; }"
-        : "+l"(a)
-        : "l"(b));
-    return a;
-  }
-
-  // For any `a` and a residue `b`. It gives any word.
-  static __device__ Word add_loosely(Word a, Word b) {
-    asm("{ .reg .b32 a0, a1, b0, b1, carry; .reg .pred over;"
-        "mov.b64 {a0, a1}, %0; mov.b64 {b0, b1}, %1;"
-        "add.cc.u32 a0, a0, b0; addc.cc.u32 a1, a1, b1; addc.u32 carry, 0, 0;"
-        "mov.b64 %0, {a0, a1}; setp.ne.u32 over, carry, 0; @over add.u64 %0, %0, 0xFFFFFFFF; }"
-        : "+l"(a)
-        : "l"(b));
-    return a;
-  }
-
-  __device__ Word times(Word x, const RingFactor& w) const {
-    const __uint128_t product = __uint128_t{x} * w.value;
-    Word multiple;  // the high word of q times the low word over q
-    asm("{ .reg .b32 low, high, m, carried;"
-        "mov.b64 {low, high}, %1;"
-        "add.cc.u32 m, low, high; addc.u32 carried, m, 0;"
-        "sub.cc.u32 low, low, carried; subc.u32 m, m, 0;"
-        "mov.b64 %0, {low, m}; }"
-        : "=l"(multiple)
-        : "l"(static_cast<Word>(product)));
-    return sub(static_cast<Word>(product >> 64), multiple);
-  }
-
-  template <bool>
-  __device__ void forward(Word& x, Word& y, const RingFactor& w) const {
-    const Word product = times(y, w);
-    y = sub(x, product);
-    x = add_loosely(x, product);
-  }
-
-  template <bool>
-  __device__ void inverse(Word& x, Word& y, const RingFactor& w) const {
-    const Word difference = sub(x, y);
-    x = sub(x, kGoldilocks - y);
-    y = times(difference, w);
-  }
-
-  __device__ Word settle(Word x) const { return x; }
-  __device__ Word reduce(Word x) const { return sub(x, kGoldilocks); }
+  __device__ RingFactor read(const Entry* entry) const { return factor(__ldg(entry)); }
 };
 
 }  // namespace lux::cuda

@@ -4,15 +4,8 @@
 namespace lux::cuda {
 namespace {
 
-size_t element_bytes(const LuxRingTransform& transform) {
-  return size_t{8} * transform.prime_count << transform.bits;
-}
-
 void plan_ring(LuxQueue&, LuxRingTransform* transform) {
-  if (transform->bits > 32) {
-    fail(LUX_ERROR_OUT_OF_MEMORY, "a polynomial of 2^", transform->bits,
-         " words and its tables do not fit a GPU");
-  }
+  check_fits_gpu(*transform);
   transform->tables.size = RingTables(*transform).size();
 }
 

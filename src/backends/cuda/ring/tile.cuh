@@ -1,42 +1,13 @@
-// How the words of a block's tile lie in its polynomial, in shared memory and in the threads.
+// How the words of a block's tile move between global memory, shared memory and the threads.
 #pragma once
 
-#include <array>
-#include <cstdint>
-
-#include "math/portability.hpp"
+#include "backends/cuda/ring/ring.hpp"
+#include "backends/ring_threads.hpp"
 
 namespace lux::cuda {
 
-inline constexpr uint32_t kTileBits = 12, kThreadWords = 16;
-
-using ThreadWords = std::array<uint64_t, kThreadWords>;
-
-// Rows of 2^column_bits words, 2^row_shift apart. A polynomial has at most 2^32 words.
-struct TileMap {
-  uint32_t tile_bits, column_bits, row_shift;
-
-  LUX_INLINE uint32_t offset(uint32_t word) const {
-    return (word >> column_bits << row_shift) + (word & ((1U << column_bits) - 1));
-  }
-  LUX_INLINE uint32_t start(uint32_t tile) const {
-    const uint32_t across = row_shift - column_bits, column = tile & ((1U << across) - 1);
-    return ((tile - column) << tile_bits) + (column << column_bits);
-  }
-};
-
-// A *layout* is the lowest of the four bits of a tile's index in which a thread's words differ. Values are
-// read and written in the least one that moves whole cache lines.
-inline constexpr uint32_t kValueLayout = 4;
-
 __device__ __forceinline__ uint32_t first_word(uint32_t layout) {
-  return threadIdx.x + (threadIdx.x >> layout << layout) * (kThreadWords - 1);
-}
-
-template <class Body>
-__device__ __forceinline__ void each_word(const Body& body) {
-  LUX_UNROLL
-  for (uint32_t i = 0; i < kThreadWords; ++i) body(i);
+  return ring::first_word(threadIdx.x, layout);
 }
 
 // body(i, address) for a thread's words in global memory. The commonest strides get constant offsets.
