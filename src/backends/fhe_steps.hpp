@@ -49,14 +49,17 @@ struct SwitchModulus {
 struct Start {
   LuxRotations batch;
   LuxFheTables tables;
+  size_t first_table = 0;  // the index of the first of `tables`
   Modulus q{batch.shape.q};
   Grid grid{batch.count, batch.shape.N};
 
+  LUX_INLINE size_t table_of(size_t row) const {
+    if (tables.indices.size != 0) return items_of<uint32_t>(tables.indices)[row] - first_table;
+    return tables.count == 1 ? 0 : row;
+  }
+
   LUX_INLINE void operator()(size_t row, size_t column) const {
-    const size_t N = batch.shape.N, k = batch.shape.k;
-    const size_t table = tables.indices.size != 0 ? items_of<uint32_t>(tables.indices)[row]
-                         : tables.count == 1      ? 0
-                                                  : row;
+    const size_t N = batch.shape.N, k = batch.shape.k, table = table_of(row);
     uint64_t* words = items_of(batch.accumulators) + row * (k + 1) * N + column;
     for (size_t part = 0; part < k; ++part) words[part * N] = 0;
     words[k * N] = turned(q, N, column + items_of<uint32_t>(batch.bodies)[row], [&](size_t j) {
@@ -113,6 +116,29 @@ struct FinishSwitch {
       word = q.sub(word, sums[(row * parts + part) * grid.columns + column]);
     }
     items_of(output)[row * grid.columns + column] = word;
+  }
+};
+
+// Its rows are the parts of the ciphertexts' sums. It takes the inputs from `first` to `end`, whose rows are
+// the key's data. Unless `first` is 0, it adds to the sums.
+struct SumRows {
+  FinishSwitch job;
+  size_t first = 0, end = job.key.n_in;
+  Gadget gadget{job.q, job.key.levels, job.key.base_log};
+  Grid grid{job.count * job.parts, job.grid.columns};
+
+  LUX_INLINE void operator()(size_t row, size_t column) const {
+    const uint64_t* mask = items_of(job.input) + row / job.parts * (job.key.n_in + size_t{1});
+    uint64_t& out = job.sums[row * grid.columns + column];
+    math::fhe::ProductSum sum;
+    if (first != 0) sum.add(1, out);
+    for (size_t i = first + row % job.parts; i < end; i += job.parts) {
+      const uint64_t* words = items_of(job.key.data) + (i - first) * job.key.levels * grid.columns + column;
+      gadget.for_digits(job.q.reduce(mask[i]), [&](uint32_t level, int64_t digit) {
+        sum.add(job.q.reduce_signed(digit), words[level * grid.columns]);
+      });
+    }
+    out = sum.residue(job.q);
   }
 };
 

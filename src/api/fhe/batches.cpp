@@ -33,12 +33,15 @@ void check_indices(const LuxFheTables& tables) {
 
 // Whole waves, if their working memory allows one.
 size_t piece_size(const Steps& steps, const LuxFheKeys& keys) {
-  constexpr size_t kMostWaves = 16, kMostBytes = size_t{1} << 30;
+  constexpr size_t kMostWaves = 16;
+  // WebGPU promises no buffer of more than 256 MiB.
+  const bool on_wgpu = steps.table.backend == LUX_BACKEND_DAWN || steps.table.backend == LUX_BACKEND_METAL;
+  const size_t most_bytes = size_t{on_wgpu ? 256U : 1024U} << 20;
   const FheParams& params = keys.params;
   const size_t accumulator = params.sizes.large_ciphertext + params.sizes.table;
   const size_t each =
       accumulator * (keys.products ? 3 + params.levels : 3) + 2 * params.sizes.small_ciphertext;
-  const size_t wave = steps.table.fhe->wave(steps.handle()), fitting = divide_up(kMostBytes, each);
+  const size_t wave = steps.table.fhe->wave(steps.handle()), fitting = divide_up(most_bytes, each);
   return fitting < wave ? fitting : std::min(fitting / wave, kMostWaves) * wave;
 }
 

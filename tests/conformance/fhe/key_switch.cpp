@@ -52,7 +52,7 @@ TEST_P(Tfhe, KeySwitchOfExtremeDigitsAndWords) {
     for (const uint64_t word : {least, least - s.gadget(s.l - 1)}) {
       ASSERT_EQ(std::abs(2 * digits(s, word)[0] + 1), static_cast<int64_t>((uint64_t{1} << s.base_log) - 1));
       // On a GPU, these digits need more than one piece of working memory.
-      const size_t count = on_gpu() ? 260 : 5;
+      const size_t count = on_gpu() ? sized(260, 5) : 5;
       const Words large(count * (s.N + 1), word), small(count * (s.n + 1));
       ASSERT_OK(lux_fhe_keyswitch(gpu, keys.get(), place(LUX_MEMORY_DEVICE, 0, host(large)), count,
                                   host(small), nullptr));

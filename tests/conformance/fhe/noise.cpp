@@ -11,7 +11,7 @@ namespace {
 
 // In units of the modulus, for the client's own numbers of set key bits.
 struct Variances {
-  Variances(const Client& client, LuxFheMode mode) {
+  Variances(const Client& client, bool by_fft) {
     const LuxFheParams& p = client.params;
     const double n = p.n, N = p.N, k = p.k, levels = p.levels;
     const double small_ones = std::reduce(client.small_key.begin(), client.small_key.end(), 0.0);
@@ -20,7 +20,7 @@ struct Variances {
     const auto rounding = [](double bits) { return std::exp2(-2 * bits) / 12; };
     bootstrap = n * (k + 1) * levels * N * digit(p.base_log) * variance_of(p.glwe_noise) +
                 small_ones * (1 + large_ones) * rounding(levels * p.base_log);
-    if (mode == LUX_FHE_FFT) {
+    if (by_fft) {
       // TFHE-rs fitted this to its own FFT. Another rounds as often in other places, and so differs a little.
       const double fit = 0.00705 * n * std::exp2(2.0 * p.base_log - 106) *
                          std::pow(levels * (k + 1), 1.01827) * std::pow(k * N, 1.22003) * N;
@@ -123,7 +123,7 @@ class TfheNoise : public Tfhe {
       }
     }
 
-    const Variances v(client, mode);
+    const Variances v(client, mode == LUX_FHE_FFT && !on_wgpu());  // WebGPU is exact in both modes.
     const double rest = v.key_switch + v.modulus_switch;
     const double least = v.bootstrap + v.fft_least, most = v.bootstrap + v.fft_most;
     expect_variance("after the modulus switch", at_switch, norm * norm * least + rest,
@@ -134,7 +134,7 @@ class TfheNoise : public Tfhe {
                 6 * std::sqrt(rest / switched.count));
   }
 
-  static size_t batch(size_t on_a_cpu) { return on_gpu() ? 1000 : on_a_cpu; }
+  static size_t batch(size_t on_a_cpu) { return on_gpu() ? sized(1000, 4) : on_a_cpu; }
 };
 LUX_ON_EVERY_TARGET(TfheNoise);
 

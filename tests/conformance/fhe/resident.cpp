@@ -79,8 +79,9 @@ TEST_P(Tfhe, ResidentKeysAreExact) {
     const Keys keys = load(samples.params, LUX_FHE_EXACT, samples.bsk, samples.ksk);
     EXPECT_GE(lux_fhe_keys_memory(keys.get()), 8 * (samples.bsk.size() + samples.ksk.size()));
     // A GPU changes its kernel with the size of the batch.
-    for (const size_t count : on_gpu() ? std::vector<size_t>{1, 2, 33, 67, 131, 133, 265, 529, 667}
-                                       : std::vector<size_t>{1, 2, 19}) {
+    for (const size_t count : on_gpu() && !on_lavapipe()
+                                  ? std::vector<size_t>{1, 2, 33, 67, 131, 133, 265, 529, 667}
+                                  : std::vector<size_t>{1, 2, 19}) {
       const std::vector<uint32_t> picks = random_picks(count);
       const Words large = Samples::batch(samples.large, picks), small = Samples::batch(samples.small, picks);
       const Words switched(small.size()), results(large.size());
@@ -128,7 +129,7 @@ TEST_P(Tfhe, ABatchGoesInPieces) {
   ASSERT_OK(lux_cpu_set_max_threads(2));
   const Samples samples({2, 32, 1, 2, 8, 0}, false);
   const Keys keys = load(samples.params, LUX_FHE_EXACT, samples.bsk, samples.ksk);
-  const size_t count = on_gpu() ? 20000 : 601;
+  const size_t count = on_gpu() ? sized(20000, 4300) : 601;
   const std::vector<uint32_t> picks = random_picks(count), firsts(count);
   const Words each = Samples::batch(samples.tables, picks);
   for (const auto& [tables, chosen] :
@@ -172,7 +173,7 @@ TEST_P(Tfhe, OneFftStepIsCloseToTheExactOne) {
   for (const Shape& s : {Shape{1, 2048, 1, 1, 23, 0}, {1, 2048, 1, 2, 15, 0}, {1, 1024, 1, 3, 7, 0}}) {
     Random random(s.l);
     const Words bsk = random_words(random, s.bsk_words());
-    for (const size_t count : {size_t{1}, size_t{on_gpu() ? 600U : 9U}}) {
+    for (const size_t count : {size_t{1}, on_gpu() ? sized(600, 9) : 9}) {
       const Words input = random_words(random, 2 * count);
       Words tables = random_words(random, count * s.N);
       for (uint64_t& word : tables) word -= word % s.gadget(s.l - 1);

@@ -67,32 +67,13 @@ void extract(LuxQueue& queue, const LuxRotations* batch, LuxBuffer output) {
 void linear(LuxQueue& queue, const LuxLinearTask* task) { run(queue, fhe::Linear{*task}); }
 void combine(LuxQueue& queue, const LuxCombineTask* task) { run(queue, fhe::Combine{*task}); }
 
-// Its rows are the parts of the ciphertexts' sums.
-struct SumRows {
-  fhe::FinishSwitch job;
-  fhe::Gadget gadget{job.q, job.key.levels, job.key.base_log};
-  fhe::Grid grid{job.count * job.parts, job.grid.columns};
-
-  __device__ void operator()(size_t row, size_t column) const {
-    const uint64_t* mask = fhe::items_of(job.input) + row / job.parts * (job.key.n_in + size_t{1});
-    math::fhe::ProductSum sum;
-    for (size_t i = row % job.parts; i < job.key.n_in; i += job.parts) {
-      const uint64_t* words = fhe::items_of(job.key.data) + i * job.key.levels * grid.columns + column;
-      gadget.for_digits(job.q.reduce(mask[i]), [&](uint32_t level, int64_t digit) {
-        sum.add(job.q.reduce_signed(digit), words[level * grid.columns]);
-      });
-    }
-    job.sums[row * grid.columns + column] = sum.residue(job.q);
-  }
-};
-
 void switch_by_words(LuxQueue& queue, const LuxSwitchKey* key, uint64_t q, LuxBuffer input, LuxBuffer output,
                      size_t count) {
   constexpr size_t kLeastRows = 128;
   const size_t parts = std::min<size_t>(divide_up(kLeastRows, count), key->n_in);
   const Scratch<uint64_t> sums(queue.device, queue.stream, count * parts * (key->n_out + size_t{1}));
   const fhe::FinishSwitch job{*key, fhe::Modulus(q), input, output, count, parts, sums.data()};
-  run(queue, SumRows{job});
+  run(queue, fhe::SumRows{job});
   run(queue, job);
 }
 

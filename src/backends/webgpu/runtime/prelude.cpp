@@ -1,5 +1,9 @@
 #include "backends/webgpu/runtime/prelude.hpp"
 
+#include <algorithm>
+#include <cctype>
+#include <vector>
+
 namespace lux::webgpu {
 namespace {
 
@@ -68,6 +72,7 @@ fn shl32(a: u32, n: u32) -> u32 { return a << n; }
 fn sar32(a: u32, n: u32) -> u32 { return bitcast<u32>(bitcast<i32>(a) >> n); }
 fn slt32(a: u32, b: u32) -> bool { return bitcast<i32>(a) < bitcast<i32>(b); }
 fn sdiv32(a: u32, b: u32) -> u32 { return bitcast<u32>(bitcast<i32>(a) / bitcast<i32>(b)); }
+fn dot_signed_bytes(a: u32, b: u32) -> u32 { return bitcast<u32>(dot4I8Packed(a, b)); }
 fn srem32(a: u32, b: u32) -> u32 { return a - sdiv32(a, b) * b; }
 
 fn leading_zeros64(a: w64) -> u32 { return select(countLeadingZeros(hi(a)), 32u + countLeadingZeros(lo(a)), hi(a) == 0u); }
@@ -147,10 +152,41 @@ fn fptoui64(a: f32) -> w64 {
 fn fptosi64(a: f32) -> w64 { return signed_like64(fptoui64(a), sext(bitcast<u32>(a))); }
 )";
 
+// A call as an operator: what replaces its name, its comma and its closing parenthesis.
+struct Operator {
+  std::string_view function, before, between, after;
+};
+
+constexpr Operator kNativeOperators[] = {
+    {"ext", "u64", ",", ")"}, {"lo", "u32", ",", ")"}, {"hi", "u32", ",", ">>32u)"}, {"add64", "", "+", ")"},
+    {"sub64", "", "-", ")"},  {"mul64", "", "*", ")"}, {"shr64", "", ">>", ")"}};
+
+// Most of a kernel is these calls, and a driver is slow to inline them. Their arguments have no bare
+// operator.
+void append_with_operators(std::string& text, std::string_view source) {
+  std::vector<Operator> open{{"", "", ",", ")"}};
+  size_t word = text.size();
+  for (const char letter : source) {
+    if (letter == '(') {
+      const auto* known =
+          std::ranges::find(kNativeOperators, std::string_view(text).substr(word), &Operator::function);
+      open.push_back(known != std::end(kNativeOperators) ? *known : open.front());
+      text.replace(word, open.back().function.size(), open.back().before);
+    }
+    text += letter == ','   ? open.back().between
+            : letter == ')' ? open.back().after
+                            : std::string_view(&letter, 1);
+    if (letter == ')') open.pop_back();
+    if (std::isalnum(static_cast<unsigned char>(letter)) == 0 && letter != '_') word = text.size();
+  }
+}
+
 }  // namespace
 
-std::string prelude(bool has_int64) {
-  return std::string(has_int64 ? kNative64 : kSplit64) + kIntegers + kFloats;
+std::string with_prelude(std::string_view source, bool has_int64) {
+  std::string text = std::string(has_int64 ? kNative64 : kSplit64) + kIntegers + kFloats;
+  has_int64 ? append_with_operators(text, source) : void(text += source);
+  return text;
 }
 
 }  // namespace lux::webgpu
