@@ -126,7 +126,7 @@ TEST_P(Ringtail, BatchesMixKeysAndMessages) {
   }
 
   // On a GPU the first piece has one key, and the second both.
-  const size_t count = backend() == LUX_BACKEND_CPU ? 41 : 1100;
+  const size_t count = backend() == LUX_BACKEND_CPU ? 41 : sized(1100, 41);
   const auto source = [&](size_t i) { return i + 30 < count ? i % 2 * 2 : i % 3; };
   std::vector<const uint8_t*> many(2 * count);
   for (size_t i = 0; i < many.size(); ++i) many[i] = partials[2 * source(i / 2) + i % 2].data();

@@ -35,7 +35,7 @@ TEST_P(Ringtail, NoBitOfASignatureOrKeyIsFree) {
   const Claim valid{dealt.key, text, combined(partials_of(dealt, {1, 2}, text)), true};
   const auto some_bit = [&] { return static_cast<uint8_t>(1 << random() % 8); };
   // On a GPU, more than go to the host at a time.
-  Claims claims(long_tests() || backend() != LUX_BACKEND_CPU ? 9000 : 2000, valid);
+  Claims claims(sized(long_tests() || backend() != LUX_BACKEND_CPU ? 9000 : 2000, 200), valid);
   for (size_t i = 0; i < claims.size(); i += 1 + random() % 2) {
     claims[i].signature[i < 100 ? i : random() % valid.signature.size()] ^= some_bit();
     claims[i].valid = false;
