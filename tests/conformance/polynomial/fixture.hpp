@@ -50,6 +50,7 @@ class Placed {
 class Polynomials : public OnTarget {
  protected:
   static bool on_gpu() { return backend() != LUX_BACKEND_CPU; }
+  static bool on_real_gpu() { return on_gpu() && !on_lavapipe(); }
 
   Plan plan(const LuxNttOptions& options);
   // As many arrays as `input` holds, in device memory.

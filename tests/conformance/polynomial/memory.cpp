@@ -40,11 +40,14 @@ TEST_P(Polynomials, TransformsInAnyMemory) {
 }
 
 class LargeNttBatches : public Polynomials {};
-LUX_ON_CUDA(LargeNttBatches);
+LUX_ON_GPUS(LargeNttBatches);
 
 TEST_P(LargeNttBatches, RunInPieces) {
-  for (const auto& [bits, batch] : {std::pair{11, 4099}, {17, 65}}) {
+  // Just past a piece. WebGPU's smallest buffer holds less than one of CUDA's.
+  const size_t piece = on_wgpu() ? sized(size_t{1} << 22, size_t{1} << 19) : size_t{1} << 23;
+  for (const auto& [bits, more] : {std::pair{11, 3}, {17, 1}}) {
     const Example example(bits);
+    const size_t batch = (piece >> bits) + more;
     const size_t count = example.options.size * batch;
     for (const Place& place : {kHost, kDevice}) {
       const Placed data(gpu, place, repeated(example.input, count));

@@ -71,7 +71,7 @@ TEST_P(Ntt, CosetsInEveryOrdering) {
       // At the largest size, a CPU level's two fields share the variants out.
       for (uint32_t variant = 0; variant < 8; ++variant) {
         const bool its_turn = std::popcount(variant) % 2 == field;
-        if (bits < 19 || its_turn || on_gpu() || long_tests())
+        if (bits < 19 || its_turn || on_real_gpu() || long_tests())
           check(field, bits, true, variant + 8 * (bits % 2));
       }
     }
@@ -79,7 +79,7 @@ TEST_P(Ntt, CosetsInEveryOrdering) {
 }
 
 TEST_P(Ntt, LargeSizes) {
-  const bool all = on_gpu() || long_tests();
+  const bool all = on_real_gpu() || long_tests();
   for (uint32_t bits = 13; bits <= 20; ++bits) {
     for (uint32_t i = 0; i < (all ? 16 : 2); ++i)
       check(kFields[(bits + 1) % 2], bits, false, 2 * bits + 3 * i);

@@ -136,16 +136,19 @@ TEST_P(FieldVectors, AnyMemory) {
 }
 
 class LargeFieldVectors : public FieldVectors {};
-LUX_ON_CUDA(LargeFieldVectors);
+LUX_ON_GPUS(LargeFieldVectors);
 
 TEST_P(LargeFieldVectors, RunInPieces) {
   const Field& field = Field::of(LUX_FIELD_BN254_FR);
   const Array a = field.random(random, 1021), b = field.random(random, 1021);
-  check(field, LUX_SCALARS_PLAIN, a, b, {300'001}, {{kHost, kHost, kHost}, {kDevice, kHost, kDevice}});
-  check(field, LUX_SCALARS_MONTGOMERY, a, b, {(1 << 22) + 6}, {{kDevice, kDevice, kDevice}});
+  check(field, LUX_SCALARS_PLAIN, a, b, {600'001}, {{kHost, kHost, kHost}, {kDevice, kHost, kDevice}});
+  check(field, LUX_SCALARS_MONTGOMERY, a, b, {sized(1 << 22, 1 << 16) + 6}, {{kDevice, kDevice, kDevice}});
   for (const size_t count : {(1 << 21) + 1, (1 << 22) + 77}) {
     check_division(field, repeated(a, count), b[0], LUX_SCALARS_PLAIN, kHost, kHost, kHost);
   }
+  // Past WebGPU's smallest binding.
+  check_division(field, repeated(a, sized(1 << 22, 1 << 16) + 5), b[1], LUX_SCALARS_PLAIN, kDevice, kDevice,
+                 kDevice);
 }
 
 TEST_P(FieldVectors, DivisionAtEveryLength) {

@@ -2,13 +2,12 @@
 #include <cuda_pipeline.h>
 
 #include "backends/cuda/polynomial/polynomial.hpp"
-#include "backends/field_vectors.hpp"
+#include "backends/division_pieces.hpp"
 
 namespace lux::cuda {
 namespace {
 
 constexpr size_t kThreads = 128, kRunBits = 3, kLength = size_t{1} << kRunBits, kBytes = LUX_SCALAR_BYTES;
-constexpr size_t kPieceBytes = size_t{64} << 20;
 
 using Runs = HornerRuns<kLength>;
 
@@ -65,27 +64,6 @@ void divide(LuxQueue& queue, LuxField field, const Runs& whole) {
                  [&](size_t bytes) { return Scratch<uint8_t>(queue.device, queue.stream, bytes); });
 }
 
-// From the top piece down. Each takes the remainder of those above as one more coefficient.
-void divide_in_pieces(LuxQueue& queue, LuxField field, LuxBuffer coefficients, Runs piece,
-                      LuxBuffer quotient) {
-  const Scratch<uint8_t> room(queue.device, queue.stream, std::min(coefficients.size, kPieceBytes) + kBytes);
-  const auto staged = [&](size_t offset, size_t size) {
-    return describe(room.data() + offset, size, LUX_MEMORY_DEVICE);
-  };
-  piece.coefficients = room.data();
-  piece.quotient = quotient.size != 0 ? room.data() : nullptr;
-  for (size_t index = divide_up(coefficients.size, kPieceBytes); index-- > 0;) {
-    const size_t offset = index * kPieceBytes, size = std::min(kPieceBytes, coefficients.size - offset);
-    const bool top = offset + size == coefficients.size;
-    copy(queue, staged(0, size), slice(coefficients, offset, size));
-    if (!top) copy(queue, staged(size, kBytes), describe(piece.values, kBytes, LUX_MEMORY_DEVICE));
-    piece.count = size / kBytes + (top ? 0 : 1);
-    divide(queue, field, piece);
-    const size_t found = (piece.count - 1) * kBytes;
-    if (quotient.size != 0 && found != 0) copy(queue, slice(quotient, offset, found), staged(0, found));
-  }
-}
-
 }  // namespace
 
 void divide_polynomial(LuxQueue& queue, LuxField field, LuxBuffer coefficients, LuxScalars point,
@@ -100,7 +78,11 @@ void divide_polynomial(LuxQueue& queue, LuxField field, LuxBuffer coefficients, 
   if (all_on_device({coefficients, quotient})) {
     divide(queue, field, whole);
   } else {
-    divide_in_pieces(queue, field, coefficients, whole, quotient);
+    const Scratch<uint8_t> room(queue.device, queue.stream, piece_room(coefficients));
+    divide_in_pieces(
+        coefficients, whole, quotient, room.data(),
+        [&](LuxBuffer to, LuxBuffer from) { copy(queue, to, from); },
+        [&](const Runs& piece) { divide(queue, field, piece); });
   }
   if (remainder.size != 0) copy(queue, remainder, describe(whole.values, kBytes, LUX_MEMORY_DEVICE));
   finish(queue);

@@ -12,10 +12,7 @@ class Transformer {
 
  public:
   Transformer(Device& device, const LuxTransform& transform)
-      : device_(device),
-        tables_(transform),
-        turn_(TurnFactor<F>::of(
-            std::bit_cast<F>(tables_.passes.fourth_root(load<HostField<Prime>>(transform.root))))) {}
+      : device_(device), tables_(transform, kMostTileBits), turn_(tables_.turn(transform)) {}
 
   // Queues the passes over `size` bytes. The addresses are aligned for uint4.
   void run(cudaStream_t stream, const uint8_t* input, uint8_t* output, size_t size) const {

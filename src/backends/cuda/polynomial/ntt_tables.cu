@@ -1,7 +1,7 @@
 #define LUX_SMALL_CODE
-#include "backends/cuda/polynomial/ntt_tables.cuh"
-
+#include "backends/cuda/polynomial/ntt_tile.cuh"
 #include "backends/cuda/polynomial/polynomial.hpp"
+#include "backends/ntt_tables.hpp"
 
 namespace lux::cuda {
 namespace {
@@ -10,10 +10,7 @@ constexpr uint32_t kThreads = 128;
 
 template <class F, class Table>
 __global__ void fill_kernel(const __grid_constant__ PowerTable<F> powers, Table table) {
-  const uint32_t i = blockIdx.x * kThreads + threadIdx.x;
-  if (i >= powers.size()) return;
-  const auto [start, ratio] = powers.progression(i >> powers.row_bits);
-  table.put(powers.first + i, start * math::power_var(ratio, powers.row(i & low_mask(powers.row_bits))));
+  fill_power(powers, table, blockIdx.x * kThreads + threadIdx.x);
 }
 
 template <class F, class Table>
@@ -25,18 +22,16 @@ void fill(const PowerTable<F>& powers, Table table, cudaStream_t stream) {
 }  // namespace
 
 void plan_ntt(LuxQueue&, LuxTransform* transform) {
-  with_prime(transform->field,
-             [&]<class Prime>(Prime) { transform->tables.size = NttTables<Prime>(*transform).bytes(); });
+  with_prime(transform->field, [&]<class Prime>(Prime) {
+    transform->tables.size = NttTables<Prime>(*transform, kMostTileBits).bytes();
+  });
 }
 
 void fill_ntt(LuxQueue& queue, const LuxTransform* transform) {
   with_prime(transform->field, [&]<class Prime>(Prime) {
-    using F = typename NttTables<Prime>::F;
-    const NttTables<Prime> tables(*transform);
-    const F root = load<F>(transform->root), shift = load<F>(transform->shift);
-    fill(tables.passes.steps(root), tables.steps(), queue.stream);
-    for (const PowerTable<F>& twist : tables.passes.twists(root, shift))
-      fill(twist, tables.twists(), queue.stream);
+    NttTables<Prime>(*transform, kMostTileBits)
+        .for_each_part(*transform,
+                       [&](const auto& powers, auto table) { fill(powers, table, queue.stream); });
   });
   synchronize(queue.stream);
 }

@@ -1,27 +1,34 @@
 // A block's shared memory in a pass of a transform, and its way to and from global memory.
 #pragma once
 
-#include "backends/fields.hpp"
-#include "math/field/loose.hpp"
+#include "backends/ntt_tile.hpp"
 
 namespace lux::cuda {
 
 inline constexpr uint32_t kMostTileBits = 10;
-
-// The byte offset of element (row << column_bits) + column. Eight threads reach different banks in every
-// step, and also along a row, a column or a reversed one. The slot of a ^ b is that of a, ^ that of b.
-LUX_INLINE uint32_t slot_of(uint32_t element) {
-  return (element ^ (0x5630 >> (element >> 1 & 12) & 7) ^ element >> 7) * sizeof(uint4);
-}
 
 // Whole columns, whose elements may be any integers, and the table that shrinks a sum to one. Each 16-byte
 // piece of an element lies in a plane of its own.
 template <class F>
 class Tile {
  public:
+  using Field = F;
   using Integer = typename F::Integer;
   using Sum = math::Loose<F>;
   static constexpr uint32_t kPieces = sizeof(F) / sizeof(uint4);
+
+  static __device__ __forceinline__ uint32_t index() { return blockIdx.x; }
+
+  template <class Body>
+  static __device__ __forceinline__ void share(uint32_t count, const Body& body) {
+    uint32_t i = threadIdx.x;
+    LUX_NO_UNROLL
+    do {
+      body(i);
+      i += blockDim.x;
+    } while (i < count);
+    __syncthreads();
+  }
 
   // The threads must meet before the first shrink().
   __device__ __forceinline__ void prepare() {
