@@ -1,4 +1,4 @@
-// The ed25519 family's data as the CPU and CUDA backends hold it: the rules' numbers, and the generator's
+// The ed25519 family's data as the backends hold it: the rules' numbers, and the generator's
 // table.
 #pragma once
 

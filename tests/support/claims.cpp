@@ -71,25 +71,29 @@ struct Pointed {
   std::unique_ptr<bool[]> results;
 };
 
-// The claims in a random order, and on a GPU over and over.
-Claims stretched(const Claims& claims, LuxBackend backend) {
-  constexpr size_t kBytes = size_t{13} << 20;
+const Claim& first_valid(const Claims& claims) {
+  return claims.at(std::ranges::find(claims, true, &Claim::valid) - claims.begin());
+}
+
+}  // namespace
+
+Claims OnClaims::stretched(const Claims& claims, size_t least_bytes) {
+  least_bytes = backend() != LUX_BACKEND_CPU ? sized(least_bytes, size_t{16} << 10) : 0;
   Claims many;
   size_t bytes = 0;
   do {
     for (const Claim& claim : claims)
       bytes += claim.key.size() + claim.message.size() + claim.signature.size();
     many.insert(many.end(), claims.begin(), claims.end());
-  } while (backend != LUX_BACKEND_CPU && bytes < kBytes);
+  } while (bytes < least_bytes);
   std::ranges::shuffle(many, Random(bytes));
   return many;
 }
 
-const Claim& first_valid(const Claims& claims) {
-  return claims.at(std::ranges::find(claims, true, &Claim::valid) - claims.begin());
+void OnClaims::expect_together_and_alone(const GeneralCall& call, const Claims& claims) {
+  expect_verdicts(call, claims);
+  for (const Claim& claim : claims) expect_verdicts(call, {claim});
 }
-
-}  // namespace
 
 void OnClaims::expect_verdicts(const GeneralCall& call, const Claims& claims) {
   const Flat flat(claims);
@@ -159,7 +163,7 @@ void OnClaims::expect_refusals(const GeneralCall& call, const Claims& claims) {
 }
 
 void OnClaims::expect_conformance(const GeneralCall& call, const Claims& claims) {
-  const Claims many = stretched(claims, backend());
+  const Claims many = stretched(claims);
   expect_in_memory(call, many, LUX_MEMORY_HOST, LUX_MEMORY_DEVICE, LUX_MEMORY_DEVICE);
   expect_in_memory(call, many, LUX_MEMORY_PINNED, LUX_MEMORY_HOST, LUX_MEMORY_PINNED);
   expect_in_memory(call, many, LUX_MEMORY_DEVICE, LUX_MEMORY_HOST, LUX_MEMORY_HOST);
@@ -176,7 +180,7 @@ void OnClaims::expect_conformance(const GeneralCall& call, const Claims& claims)
     of_one_key[i].signature[i] ^= 4;
     of_one_key[i].valid = false;
   }
-  const Flat shared(stretched(of_one_key, backend()));
+  const Flat shared(stretched(of_one_key));
   ClaimArguments arguments = shared.arguments(gpu);
   arguments.key_count = 1;
   arguments.keys.size = of_one_key[0].key.size();
@@ -194,7 +198,7 @@ void OnClaims::expect_conformance(const GeneralCall& call, const Claims& claims)
 }
 
 void OnClaims::expect_conformance(const PointerCall& call, const Claims& claims) {
-  expect_verdicts(call, stretched(claims, backend()));
+  expect_verdicts(call, stretched(claims));
   ASSERT_OK(call.run(gpu, nullptr, nullptr, nullptr, nullptr, 0));
 
   const Claims valid(3, first_valid(claims));

@@ -14,6 +14,16 @@ struct Claim {
 };
 using Claims = std::vector<Claim>;
 
+// Lengths of messages that, with `framing` bytes more, end around the first and second launches of a WebGPU
+// hash.
+inline std::vector<size_t> lengths_around_launches(size_t block_bytes, size_t framing) {
+  std::vector<size_t> lengths;
+  for (const size_t end : {256 * block_bytes, 512 * block_bytes}) {
+    for (const size_t less : {0, 1, 2, 3, 9, 10, 17, 18}) lengths.push_back(end + 1 - framing - less);
+  }
+  return lengths;
+}
+
 // The arguments that all general calls have.
 struct ClaimArguments {
   LuxGPU* gpu;
@@ -45,6 +55,10 @@ class OnClaims : public OnTarget {
   // In one batch. Messages go with offsets if their lengths differ.
   void expect_verdicts(const GeneralCall& call, const Claims& claims);
   void expect_verdicts(const PointerCall& call, const Claims& claims);
+  void expect_together_and_alone(const GeneralCall& call, const Claims& claims);
+
+  // The claims in a random order, and on a GPU over and over.
+  static Claims stretched(const Claims& claims, size_t least_bytes = size_t{13} << 20);
 
   // Memory kinds, alignment, batch sizes and orders, a shared key, refusals, threads and a small stack.
   // `claims` are some tens of valid and invalid ones. On a GPU they are repeated until they fill several

@@ -21,7 +21,7 @@ struct Statement {
 
 // SHA-512(R || A || M).
 struct Ed25519Hash {
-  static constexpr uint64_t kMostBytes = UINT64_MAX;
+  static constexpr uint64_t kMostBytes = UINT64_MAX, kBlockBytes = sha512::kBlockBytes;
   template <class Word>
   using State = sha512::State<Word>;
   template <class Word>
@@ -30,6 +30,11 @@ struct Ed25519Hash {
   struct Reader {
     Joined<3> message;
     uint64_t index = 0;
+
+    LUX_INLINE void start_at(uint64_t block) {
+      index = block;
+      message.skip(block * kBlockBytes);
+    }
 
     LUX_FORMULA bool next(Block<uint64_t>& block) {
       block = sha512::next_block(message, index);
@@ -60,7 +65,7 @@ struct Ed25519Hash {
 
 // schnorrkel's transcript. Its start, up to the context, is the same for a whole batch.
 struct Sr25519Hash {
-  static constexpr uint64_t kMostBytes = merlin::kMostBytes;
+  static constexpr uint64_t kMostBytes = merlin::kMostBytes, kBlockBytes = merlin::kRate;
   template <class Word>
   using State = keccak::State<Word>;
   template <class Word>
@@ -76,6 +81,8 @@ struct Sr25519Hash {
     Statement statement;
     merlin::Cursor start;
     uint64_t index = 0;
+
+    LUX_INLINE void start_at(uint64_t block) { index = block; }
 
     LUX_FORMULA bool next(Block<uint64_t>& block) {
       block = {};
@@ -109,14 +116,19 @@ struct Sr25519Hash {
   }
 };
 
+// Says whether another block follows.
+template <class Hash, class State>
+LUX_INLINE bool absorb_next(State& state, typename Hash::Reader& reader) {
+  typename Hash::template Block<uint64_t> block;
+  const bool more = reader.next(block);
+  Hash::absorb(state, std::bit_cast<typename Hash::template Block<typename State::value_type>>(block));
+  return more;
+}
+
 // Absorbs all that is left of one statement.
 template <class Hash, class State>
 LUX_FORMULA void finish_hash(State& state, typename Hash::Reader& reader) {
-  for (bool more = true; more;) {
-    typename Hash::template Block<uint64_t> block;
-    more = reader.next(block);
-    Hash::absorb(state, std::bit_cast<typename Hash::template Block<typename State::value_type>>(block));
-  }
+  for (bool more = true; more;) more = absorb_next<Hash>(state, reader);
 }
 
 }  // namespace lux::math::ed25519

@@ -14,6 +14,8 @@ struct TwiceBase {
 
 using edwards::kRootExponent;
 
+inline constexpr Constant kCurveOrder = Ed25519::Scalar::kModulus << 3;
+
 // 32 little-endian bytes.
 template <class Limb>
 using Integer = Limbs<Limb, 256 / kLimbBits<Limb>>;

@@ -9,8 +9,6 @@
 
 namespace lux::math::ed25519 {
 
-inline constexpr Constant kCurveOrder = Ed25519::Scalar::kModulus << 3;
-
 template <class Real>
 class ShortVector {
  public:

@@ -42,7 +42,19 @@ class Joined {
   template <class T, size_t Count>
   LUX_INLINE std::array<T, Count> next(uint8_t marker) {
     std::array<T, Count> words{};
-#ifdef LUX_ON_GPU
+#ifdef LUX_WGSL
+    if (ByteSpan& part = parts_[0]; part.size >= sizeof words) {
+      std::memcpy(&words, part.data, sizeof words);
+      part = {part.data + sizeof words, part.size - sizeof words};
+      return words;
+    }
+    // A driver compiles a loop much sooner. Each word enters at the end.
+    LUX_NO_UNROLL
+    for (size_t i = 0; i < Count; ++i) {
+      unrolled<Count - 1>([&](size_t at) LUX_INLINE_LAMBDA { words[at] = words[at + 1]; });
+      words.back() = next_word<T>(marker);
+    }
+#elif defined(LUX_ON_GPU)
     LUX_UNROLL
     for (size_t i = 0; i < Count; ++i) words[i] = next_word<T>(marker);
 #else

@@ -58,19 +58,45 @@ TEST_P(Sr25519, ContextsOfEveryLength) {
   }
 }
 
-// One of them is more than a GPU's chunk.
-constexpr size_t kLongLengths[] = {3, 70'000, 5'000, 0, 5 << 20, 1'232, 40'000, 40'001, 64, 9};
+// `longest` is more than a chunk of CUDA's.
+std::vector<size_t> long_lengths(size_t longest) {
+  return {3, 70'000, 5'000, 0, longest, 1'232, 40'000, 40'001, 64, 9};
+}
+
+Claims ed25519_claims(const std::vector<size_t>& lengths) {
+  return fresh(lengths.size(), [&](Random& random, size_t i) { return ed25519_fresh(random, lengths[i]); });
+}
+
+Claims sr25519_claims(const std::vector<size_t>& lengths) {
+  return fresh(lengths.size(),
+               [&](Random& random, size_t i) { return sr25519_fresh(kSubstrate, random, lengths[i]); });
+}
 
 TEST_P(Ed25519, LongMessagesAmongShortOnes) {
-  expect_verdicts(ed25519_call(LUX_ED25519_STRICT),
-                  fresh(std::size(kLongLengths),
-                        [](Random& random, size_t i) { return ed25519_fresh(random, kLongLengths[i]); }));
+  expect_verdicts(ed25519_call(LUX_ED25519_STRICT), ed25519_claims(long_lengths(sized(5 << 20, 200'000))));
 }
 
 TEST_P(Sr25519, LongMessagesAmongShortOnes) {
-  expect_verdicts(sr25519_call(kSubstrate), fresh(std::size(kLongLengths), [](Random& random, size_t i) {
-                    return sr25519_fresh(kSubstrate, random, kLongLengths[i]);
-                  }));
+  expect_verdicts(sr25519_call(kSubstrate), sr25519_claims(long_lengths(sized(5 << 20, 200'000))));
+}
+
+TEST_P(Ed25519, MessagesThatEndAroundALaunch) {
+  expect_together_and_alone(ed25519_call(LUX_ED25519_STRICT),
+                            ed25519_claims(lengths_around_launches(128, 64)));
+}
+
+// With the first framing the message ends there, and with the second the transcript.
+TEST_P(Sr25519, MessagesThatEndAroundALaunch) {
+  for (const size_t framing : {77, 213})
+    expect_together_and_alone(sr25519_call(kSubstrate),
+                              sr25519_claims(lengths_around_launches(166, framing)));
+}
+
+TEST_P(Ed25519, AMessagePastWebGpusDefaultBinding) {
+  if (!long_tests()) GTEST_SKIP() << "it is among the long tests";
+  Random random(4);
+  expect_verdicts(ed25519_call(LUX_ED25519_STRICT),
+                  {ed25519_fresh(random, 5), ed25519_fresh(random, 129 << 20), ed25519_fresh(random, 6)});
 }
 
 TEST_P(Ed25519, Conforms) {
@@ -120,10 +146,10 @@ TEST_P(Sr25519, AMessageOfFourGibibytesIsFalse) {
   const Claim claim = sr25519_sign({}, ristretto_point(0), ristretto_point(1), {});
   const LuxBuffer key = lux_host_buffer(claim.key.data(), 32),
                   signature = lux_host_buffer(claim.signature.data(), 64);
-  const bool on_cpu = backend() == LUX_BACKEND_CPU;
+  const bool copies_it = backend() == LUX_BACKEND_CUDA;
   void* pages = mmap(nullptr, kSize, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   ASSERT_NE(pages, MAP_FAILED);
-  const LuxBuffer data = on_cpu ? lux_host_buffer(pages, kSize) : allocate(LUX_MEMORY_DEVICE, kSize);
+  const LuxBuffer data = copies_it ? allocate(LUX_MEMORY_DEVICE, kSize) : lux_host_buffer(pages, kSize);
   for (const size_t size : {size_t{0}, kSize}) {
     uint8_t verdict = 2;
     ASSERT_OK(lux_sr25519_verify(gpu, nullptr, 0, key, 1, {data, {{}, size}}, signature, 1,

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "backends/ed25519_layout.hpp"
+#include "math/ed25519/euclid.hpp"
 #include "math/ed25519/field51.hpp"
 #include "math/ed25519/short_vector.hpp"
 #include "math/field/lane_field.hpp"
@@ -140,6 +141,22 @@ TEST(Multipliers, AreHalfAsLongAsTheChallenge) {
     total += Found::of(k.limbs<Integer<uint64_t>>(), {}, short_vector<uint64_t>(k)).places;
   }
   EXPECT_LT(total, 65 * kTrials);
+}
+
+TEST(HalfEuclid, FindsAnOddMultiplierThatIsMostlyHalfAsLong) {
+  using Words = Integer<uint32_t>;
+  Random random(4);
+  for (const Number& k : challenges(random)) {
+    const Number v = Number::from_limbs(HalfEuclid::find_var(k.limbs<Words>()));
+    ASSERT_TRUE(v.bit(0) && v % Number::power_of_two(160) == v) << k;
+  }
+  constexpr uint32_t kTrials = 2000;
+  uint32_t total = 0;
+  for (uint32_t i = 0; i < kTrials; ++i) {
+    const auto k = (Number::random(random) % kOrder).limbs<Words>();
+    total += Multipliers<uint32_t, GeneratorLayout<16>>::of(k, {}, HalfEuclid::find_var(k)).places;
+  }
+  EXPECT_LT(total, 66 * kTrials);
 }
 
 }  // namespace

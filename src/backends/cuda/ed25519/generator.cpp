@@ -5,9 +5,6 @@
 namespace lux::cuda::edwards {
 namespace {
 
-using HostTable = GeneratorTable<Layout>;
-static_assert(sizeof(HostTable) == 2 * sizeof(GeneratorRow));
-
 struct DeviceTable {
   explicit DeviceTable(Device&)
       : rows(upload_table(std::make_unique<HostTable>().get(), sizeof(HostTable))) {}

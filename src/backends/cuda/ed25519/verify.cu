@@ -14,12 +14,7 @@ constexpr size_t kMostThreads = 512;  // all that one multiprocessor has registe
 __global__ void __launch_bounds__(kPointThreads, 4)
     points_kernel(DeviceClaims claims, Rule rule, Work* work) {
   const size_t item = thread_index() / 2, which = thread_index() % 2;
-  if (item >= claims.count) return;
-  const auto bytes = load<Integer<uint32_t>>(which == 0 ? claims.signatures.at(item) : claims.keys.at(item));
-  uint32_t valid = 0;
-  put(work[item].points, which,
-      read_point(rule, bytes, power<kRootExponent>(radicand<F>(rule, bytes)), valid));
-  work[item].points_valid[which] = valid;
+  if (item < claims.count) find_point(claims, rule, item, which, work[item]);
 }
 
 __global__ void __launch_bounds__(kMostThreads, 1)
@@ -27,17 +22,10 @@ __global__ void __launch_bounds__(kMostThreads, 1)
                      uint8_t* verdicts) {
   const size_t item = thread_index();
   Work& work = all[std::min(item, count - 1)];
-  const auto& k = work.multipliers;
-  uint32_t valid = item < count ? work.points_valid[0] & work.points_valid[1] & work.scalars_valid : 0;
-  const uint32_t places = __reduce_max_sync(UINT32_MAX, k.places & valid);  // so that a warp keeps in step
-  if (valid != 0) {
-    fill_joint_table<F>(work.points, work.table);
-    const auto of_b = [&](uint32_t i, uint32_t row) {
-      const uint32_t digit = k.of_b[2 * i + row];
-      return SignedTerm<F>{look_up(generator[row], digit / 2), low_bit_mask(digit)};
-    };
-    valid = counts_as_zero(rule, difference_var<F, Layout>(work.table, k.joint, places, of_b));
-  }
+  uint32_t valid = item < count ? work.valid() : 0;
+  // The most, so that a warp keeps in step.
+  const uint32_t places = __reduce_max_sync(UINT32_MAX, work.multipliers.places & valid);
+  if (valid != 0) valid = equation_holds(rule, generator, places, work);
   if (item < count) verdicts[item] = valid & 1;
 }
 
