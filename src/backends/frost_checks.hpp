@@ -9,8 +9,9 @@
 
 namespace lux::math::secp256k1::frost {
 
-// `Claims` is a backend's view of the LuxClaims of LuxThresholdOps::frost.
-template <class Claims>
+// `Claims` is a backend's view of the LuxClaims of LuxThresholdOps::frost. If `Hashed`, the messages of
+// signatures too are their challenges.
+template <class Claims, bool Hashed = false>
 struct CheckStep : CheckFormula {
   static constexpr bool kDivides = false;
 
@@ -25,7 +26,7 @@ struct CheckStep : CheckFormula {
     Job<Limb, TableWidth> read{};
     read.valid = ~Limb{0};
     const Integer<Limb> c =
-        of_shares
+        Hashed || of_shares
             ? read_scalar(claims.messages[i].data, read.valid)
             : to_integer(challenge<Limb>({signature, kPointBytes}, {key, kPointBytes}, claims.messages[i]));
     const Integer<Limb> z = read_scalar(signature + claims.signatures.size - kScalarBytes, read.valid);

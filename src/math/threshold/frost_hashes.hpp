@@ -46,14 +46,36 @@ LUX_INLINE ByteSpan span_of(const std::array<uint8_t, N>& bytes) {
   return {bytes.data(), N};
 }
 
-LUX_OUTLINE inline HashBytes sha256_of(const std::array<ByteSpan, 5>& parts) {
-  Joined whole(parts);
-  const auto tags = Sha256::tags(message(whole.length()));
-  auto state = Sha256::initial<uint32_t>();
-  for (uint64_t left = Sha256::blocks(whole.length()); left != 0; --left) {
-    Sha256::absorb<uint32_t>(state, whole.next<uint32_t, 16>(Sha256::kMarker),
-                             {tags, 0, left == 1 ? ~0U : 0});
+using Parts = std::array<ByteSpan, 5>;
+
+// SHA-256 of the parts joined, block by block.
+class PartsReader {
+ public:
+  LUX_INLINE explicit PartsReader(const Parts& parts)
+      : whole_(parts), left_(Sha256::blocks(whole_.length())) {}
+
+  LUX_INLINE void start_at(uint64_t block) {
+    whole_.skip(block * Sha256::kBlockBytes);
+    left_ -= block;
   }
+
+  // Says whether another block follows.
+  LUX_INLINE bool absorb_next(sha256::State<uint32_t>& state) {
+    const bool more = --left_ != 0;
+    Sha256::absorb<uint32_t>(state, whole_.next<uint32_t, 16>(Sha256::kMarker),
+                             {Sha256::tags(message(whole_.length())), 0, more ? 0 : ~0U});
+    return more;
+  }
+
+ private:
+  Joined<5> whole_;
+  uint64_t left_;
+};
+
+LUX_OUTLINE inline HashBytes sha256_of(const Parts& parts) {
+  PartsReader reader(parts);
+  auto state = Sha256::initial<uint32_t>();
+  for (bool more = true; more;) more = reader.absorb_next(state);
   const auto words = Sha256::digest(state);
   HashBytes digest;
   memcpy(digest.data(), words.data(), sizeof digest);
@@ -74,13 +96,17 @@ LUX_FORMULA Scalar<Limb> wide_scalar(const uint8_t* bytes) {
              Scalar<Limb>::template constant<kLimbsEnd>();
 }
 
-// hash_to_field of a, b and c joined.
+// hash_to_field of a, b and c joined has two halves. The seed is the hash of these parts.
+LUX_INLINE Parts seed_parts(ByteSpan suffix, ByteSpan a, ByteSpan b, ByteSpan c) {
+  return {span_of(stored<kZeroBlock>()), a, b, c, suffix};
+}
+
 template <class Limb>
-LUX_OUTLINE Scalar<Limb> hash_to_scalar(ByteSpan suffix, ByteSpan a, ByteSpan b, ByteSpan c) {
-  const HashBytes seed = sha256_of({span_of(stored<kZeroBlock>()), a, b, c, suffix});
+LUX_INLINE Scalar<Limb> scalar_of_seed(ByteSpan suffix, const HashBytes& seed) {
   const ByteSpan tagged{suffix.data + kTagAt, suffix.size - kTagAt};
   std::array<uint8_t, 2 * kDigestBytes> expanded;
   HashBytes last{};
+  LUX_NO_UNROLL
   for (uint8_t counter = 1; counter <= 2; ++counter) {
     for (size_t i = 0; i < last.size(); ++i) last[i] ^= seed[i];
     last = sha256_of({span_of(last), {&counter, 1}, tagged});
@@ -89,12 +115,21 @@ LUX_OUTLINE Scalar<Limb> hash_to_scalar(ByteSpan suffix, ByteSpan a, ByteSpan b,
   return wide_scalar<Limb>(expanded.data());
 }
 
+template <class Limb>
+LUX_OUTLINE Scalar<Limb> hash_to_scalar(ByteSpan suffix, ByteSpan a, ByteSpan b, ByteSpan c) {
+  return scalar_of_seed<Limb>(suffix, sha256_of(seed_parts(suffix, a, b, c)));
+}
+
 // What all binding factors of a signing hash between the key and the identifier: H4, then H5.
 using Transcript = std::array<HashBytes, 2>;
 
+LUX_INLINE Parts message_parts(ByteSpan message) { return {span_of(stored<kMessage>()), message}; }
+LUX_INLINE Parts commitment_parts(ByteSpan commitments) {
+  return {span_of(stored<kCommitments>()), commitments};
+}
+
 LUX_FORMULA Transcript transcript(ByteSpan message, ByteSpan commitments) {
-  return {sha256_of({span_of(stored<kMessage>()), message}),
-          sha256_of({span_of(stored<kCommitments>()), commitments})};
+  return {sha256_of(message_parts(message)), sha256_of(commitment_parts(commitments))};
 }
 
 template <class Limb>

@@ -107,10 +107,21 @@ TEST_P(FrostChecks, Conforms) {
 
 TEST_P(FrostChecks, MessagesOfAnyLength) {
   Random random(2);
-  Claims claims{signature_of(3, 4, random_bytes(random, 5'000'000))};
+  Claims claims{signature_of(3, 4, random_bytes(random, sized(5'000'000, 200'000)))};
   for (size_t length = 0; length < 130; ++length)
     claims.push_back(signature_of(3, 4, random_bytes(random, length)));
   expect_verdicts(kSignatures, claims);
+}
+
+// With the first framing the message ends there, and with the second all that is hashed.
+TEST_P(FrostChecks, MessagesThatEndAroundALaunch) {
+  Random random(3);
+  Claims claims;
+  for (const size_t framing : {130, 163}) {
+    for (const size_t length : lengths_around_launches(64, framing))
+      claims.push_back(signature_of(3, 4, random_bytes(random, length)));
+  }
+  expect_together_and_alone(kSignatures, claims);
 }
 
 TEST_P(FrostChecks, SumsThatMeetTheirTerms) {

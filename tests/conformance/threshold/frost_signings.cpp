@@ -95,6 +95,37 @@ TEST_P(FrostSignings, ManySignersAndALongMessageOnASmallStack) {
   run_on_small_stack([&] { expect_values(signings, reference_values(signings)); });
 }
 
+// WebGPU takes 256 signers of a signing in a launch. The last signing has its fault in the first launch.
+TEST_P(FrostSignings, SignersThatEndAroundALaunch) {
+  static const std::vector<Signing> signings = [] {
+    Random random(9);
+    std::vector<Signing> made;
+    for (const size_t signers : {256, 2, 257, 513, 258}) made.push_back(random_signing(signers, random));
+    made.back().commitments[5][LUX_FROST_SCALAR_BYTES] = 4;
+    return made;
+  }();
+  static const Values expected = reference_values(signings);
+  ASSERT_EQ(expected.verdicts, (Bytes{1, 1, 1, 1, 0}));
+  expect_values(signings, expected);
+}
+
+// Their points take more than WebGPU's default binding.
+TEST_P(FrostSignings, AMillionSigners) {
+  if (backend() == LUX_BACKEND_CPU || on_lavapipe()) GTEST_SKIP() << "it takes minutes without a GPU";
+  Random random(10);
+  std::vector<Signing> signings{random_signing(8, random), random_signing(7, random),
+                                random_signing(5, random)};
+  Values once = reference_values(signings), expected;
+  for (size_t copy = 0; copy < (size_t{1} << 20) / 20; ++copy) {
+    for (size_t i = 0; copy != 0 && i < 3; ++i) signings.push_back(signings[i]);
+    for (size_t i = 0; i < once.arrays().size(); ++i) {
+      Bytes& array = *expected.arrays()[i];
+      array.insert(array.end(), once.arrays()[i]->begin(), once.arrays()[i]->end());
+    }
+  }
+  expect_values(signings, expected);
+}
+
 TEST_P(FrostSignings, OneKeyAndRunsOfOneLength) {
   Random random(5);
   std::vector<Signing> signings(20);
@@ -132,7 +163,8 @@ TEST_P(FrostSignings, InDeviceMemoryFromAnOffsetAndWithValuesLeftOut) {
 
 // Signings with no signer cost little, and push the others into a later piece.
 TEST_P(FrostSignings, ABatchOfSeveralPieces) {
-  if (backend() == LUX_BACKEND_CPU && !long_tests()) GTEST_SKIP() << "it is among the long tests on a CPU";
+  if ((backend() == LUX_BACKEND_CPU || on_lavapipe()) && !long_tests())
+    GTEST_SKIP() << "it is among the long tests on a CPU";
   Random random(6);
   std::vector signings{random_signing(3, random), random_signing(2, random)};
   signings[1].group_key = signings[0].group_key;
