@@ -42,18 +42,21 @@ struct Sponge {
     return block;
   }
 
+  template <class Word, size_t Parts>
+  static LUX_INLINE void absorb_next(keccak::State<Word>& state, Joined<Parts>& message, uint64_t index) {
+    const auto block = next_block(message, index);
+    LUX_UNROLL
+    for (size_t i = 0; i < kRateWords; ++i) state[i] = state[i] ^ Word(block[i]);
+    keccak::permute(state);
+  }
+
   // The state that holds the first block of output, for a Word of one value.
   template <class Word, size_t Parts>
   static LUX_FORMULA keccak::State<Word> absorbed(Joined<Parts> message) {
     keccak::State<Word> state = Keccak256::initial<Word>();
     const uint64_t count = blocks(message.length());
     LUX_NO_UNROLL
-    for (uint64_t index = 0; index < count; ++index) {
-      const auto block = next_block(message, index);
-      LUX_UNROLL
-      for (size_t i = 0; i < kRateWords; ++i) state[i] = state[i] ^ Word(block[i]);
-      keccak::permute(state);
-    }
+    for (uint64_t index = 0; index < count; ++index) absorb_next(state, message, index);
     return state;
   }
 };

@@ -42,7 +42,7 @@ struct Work {
   std::array<uint64_t, 16 * kMostRows> high_bits;  // w1, encoded
   Hash mu, commitment;
   std::array<uint8_t, 2> prefix;  // of M'
-  bool well_formed;
+  uint32_t well_formed;           // 0 or 1; a shader stores a whole word best
 };
 
 // Gives tr.
@@ -156,6 +156,7 @@ LUX_FORMULA bool find_high_bits(const Set& set, const uint8_t* key, const uint8_
   Word too_long(0);
   for (uint32_t j = 0; j < set.columns; ++j) {
     Polynomial<M> z = M::unpack(signature + set.z_at(j), set.z_bits);
+    LUX_EACH_WORD
     for (Word& word : z) {
       word = Word(gamma1) - word;
       too_long = too_long | (bound - word) | (bound + word);
@@ -163,6 +164,7 @@ LUX_FORMULA bool find_high_bits(const Set& set, const uint8_t* key, const uint8_
     vector.set(j, z);
   }
   Polynomial<M> minus_c = M::unpack(work.challenge.bytes.data(), 8);
+  LUX_EACH_WORD
   for (Word& word : minus_c) word = (word >> 1) - (word & Word(1));
   vector.set(set.columns, minus_c);
 
@@ -170,6 +172,7 @@ LUX_FORMULA bool find_high_bits(const Set& set, const uint8_t* key, const uint8_
   for (uint32_t i = 0; i < set.rows; ++i, matrix += set.columns * M::kEntrySize) {
     M::prefetch(matrix, set.columns);
     Polynomial<M> t = M::unpack(key + kSeedBytes + 32 * kKeyBits * i, kKeyBits);
+    LUX_EACH_WORD
     for (Word& word : t) word = word << kDroppedBits;
     transform<M>(t);
     Polynomial<M> w =
@@ -177,6 +180,7 @@ LUX_FORMULA bool find_high_bits(const Set& set, const uint8_t* key, const uint8_
           return plus_product<M>(M::zero_sum(), t[at], vector.at(set.columns, at));
         });
     const Polynomial<M> hints = M::unpack(work.hints[i].bytes.data(), 8);
+    LUX_EACH_WORD
     for (size_t at = 0; at < kWords<M>; ++at) w[at] = use_hint(w[at], hints[at]);
     M::pack(w, set.high_bits, reinterpret_cast<uint8_t*>(work.high_bits.data()) + 32 * set.high_bits * i);
   }
@@ -193,7 +197,7 @@ LUX_INLINE void hash_commitment(Hasher& hasher, const Set& set, const uint8_t* m
 }
 
 LUX_INLINE bool verdict(const Set& set, const uint8_t* signature, const Work& work) {
-  return work.well_formed && same_bytes(work.commitment, signature, set.commitment_bytes);
+  return work.well_formed != 0 && same_bytes(work.commitment, signature, set.commitment_bytes);
 }
 
 }  // namespace lux::math::mldsa

@@ -121,6 +121,7 @@ LUX_FORMULA Polynomial<M> noise(const Set& set, const Secrets& secrets, uint32_t
   const uint32_t eta = noise_eta(set, i);
   const Word firsts(1 + (1 << eta)), thirds(eta == 3 ? 1 + (1 << eta) : 0), low((1 << eta) - 1);
   Polynomial<M> p = M::unpack(reinterpret_cast<const uint8_t*>(&secrets.noise[noise_start(set, i)]), 2 * eta);
+  LUX_EACH_WORD
   for (Word& x : p) {
     const Word counts = (x & firsts) + ((x >> 1) & firsts) + ((x >> 2) & thirds);
     x = (counts & low) - (counts >> eta);
@@ -144,11 +145,13 @@ LUX_FORMULA void decrypt(const Set& set, const Key& key, const uint8_t* cipherte
                          Secrets& secrets) {
   for (uint32_t j = 0; j < set.rank; ++j, ciphertext += 32 * set.u_bits) {
     Polynomial<M> u = M::unpack(ciphertext, set.u_bits);
+    LUX_EACH_WORD
     for (auto& word : u) word = decompressed(word, set.u_bits);
     vector.set(j, u);
   }
   Polynomial<M> m = inner_product(KeyRow<M>{key.s}, vector, set.rank);
   const Polynomial<M> v = M::unpack(ciphertext, set.v_bits);
+  LUX_EACH_WORD
   for (size_t w = 0; w < kWords<M>; ++w)
     m[w] = compressed(reduced<KemRing>(decompressed(v[w], set.v_bits) - m[w]), 1);
   M::pack(m, 1, reinterpret_cast<uint8_t*>(secrets.message.data()));
@@ -160,6 +163,7 @@ LUX_FORMULA typename M::Word mismatch(const Polynomial<M>& p, const Polynomial<M
                                       const uint8_t* bytes, uint32_t bits) {
   const Polynomial<M> given = M::unpack(bytes, bits);
   typename M::Word difference(0);
+  LUX_EACH_WORD
   for (size_t w = 0; w < kWords<M>; ++w)
     difference = difference | (compressed(p[w] + error[w], bits) ^ given[w]);
   return difference;
@@ -184,6 +188,7 @@ LUX_FORMULA uint32_t rejection_mask(const Set& set, const Key& key, const uint8_
   }
   Polynomial<M> error = noise<M>(set, secrets, 2 * set.rank);
   const Polynomial<M> m = M::unpack(bytes_in(secrets.message).data, 1);
+  LUX_EACH_WORD
   for (size_t w = 0; w < kWords<M>; ++w) error[w] = error[w] + m[w] * Word((KemRing::kModulus + 1) / 2);
   difference = difference |
                mismatch<M>(inner_product(KeyRow<M>{key.t}, vector, set.rank), error, ciphertext, set.v_bits);

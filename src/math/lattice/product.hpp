@@ -43,6 +43,7 @@ class Factors {
   LUX_FORMULA void set(size_t j, Polynomial<M>& p) const {
     using Ring = typename M::Ring;
     transform<M>(p);
+    LUX_EACH_WORD
     for (size_t w = 0; w < kWords<M>; ++w) {
       if constexpr (Ring::kLeaf == 1) {
         at(j, w) = {{p[w]}};

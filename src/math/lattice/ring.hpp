@@ -18,6 +18,13 @@
 
 #include "math/flow.hpp"
 
+// Before a loop over a Polynomial's words. In a shader they stay in registers only if it is unrolled.
+#ifdef LUX_WGSL
+#define LUX_EACH_WORD LUX_UNROLL
+#else
+#define LUX_EACH_WORD
+#endif
+
 namespace lux::math::lattice {
 
 inline constexpr size_t kDegree = 256;

@@ -23,8 +23,7 @@ struct Output {
     constexpr uint32_t kRate = Shake256::kRateWords;
     LUX_UNROLL
     for (uint32_t i = 0; i < kRate; ++i) {
-      if (i == count) break;
-      words[i] = block[i];
+      if (i < count) words[i] = block[i];
     }
     if (count <= kRate) return true;
     words += kRate;
@@ -83,8 +82,8 @@ inline constexpr uint32_t kCandidateMask = std::bit_ceil(uint32_t{Ring::kModulus
 
 // Writes the block's candidates that are below q (FIPS 203, algorithm 7; FIPS 204, algorithm 30), and returns
 // their number. `kept` has room for all candidates.
-template <class Ring>
-LUX_INLINE uint32_t keep_candidates(const uint64_t* block, typename Ring::Scalar* kept) {
+template <class Ring, class Kept>
+LUX_INLINE uint32_t keep_candidates(const uint64_t* block, Kept* kept) {
   const auto half = [&](uint32_t i)
                         LUX_INLINE_LAMBDA { return static_cast<uint32_t>(block[i / 2] >> 32 * (i % 2)); };
   uint32_t count = 0;
@@ -92,7 +91,7 @@ LUX_INLINE uint32_t keep_candidates(const uint64_t* block, typename Ring::Scalar
   for (uint32_t first = 0; first < 8 * Shake128::kRateBytes; first += Ring::kCandidateBits) {
     const uint64_t window = uint64_t{half((first + Ring::kCandidateBits - 1) / 32)} << 32 | half(first / 32);
     const uint32_t candidate = static_cast<uint32_t>(window >> first % 32) & kCandidateMask<Ring>;
-    kept[count] = static_cast<typename Ring::Scalar>(candidate);
+    kept[count] = static_cast<Kept>(candidate);
     count += (candidate - Ring::kModulus) >> 31;
   }
   return count;

@@ -60,8 +60,18 @@ TEST_P(Mldsa, TakesEveryFormAndContext) {
 }
 
 TEST_P(Mldsa, TakesAHugeMessageAmongSmallOnes) {
-  static const Batches batches{fresh({LUX_MLDSA_65}, {3, 0, (size_t{4} << 20) + 5, 64, 1, 200})};
-  expect_batches(batches);
+  expect_batches(Batches{fresh({LUX_MLDSA_65}, {3, 0, sized(4 << 20, 200'000) + 5, 64, 1, 200})});
+}
+
+TEST_P(Mldsa, TakesMessagesThatEndAroundALaunch) {
+  static const auto batch =
+      fresh({LUX_MLDSA_44, LUX_MESSAGE_PURE, Bytes(255, 7)}, lengths_around_launches(136, 321));
+  expect_together_and_alone(batch.variant.call(), batch.claims);
+}
+
+TEST_P(Mldsa, TakesABatchOfSeveralChunks) {
+  const auto [variant, claims] = fresh({LUX_MLDSA_87}, {5, 64, 137, 0});
+  expect_verdicts(variant.call(), stretched(claims, size_t{80} << 20));
 }
 
 TEST_P(Mldsa, TakesEmptyMessagesWithNoBuffer) {

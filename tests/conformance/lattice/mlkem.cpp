@@ -29,10 +29,10 @@ Capsules fresh(LuxMlkemSet set, size_t keys) {
   return capsules;
 }
 
-// In a random order, and on a GPU so many that they fill several chunks.
-Capsules stretched(const Capsules& capsules, LuxBackend backend) {
+// `count` of them, in a random order.
+Capsules stretched(const Capsules& capsules, size_t count) {
   Random random(1);
-  Capsules many(backend == LUX_BACKEND_CPU ? 75 : 4001);
+  Capsules many(count);
   for (Capsule& capsule : many) capsule = capsules[random() % capsules.size()];
   return many;
 }
@@ -129,8 +129,7 @@ TEST_P(Mlkem, ReducesKeyCoefficientsThatAreNotBelowQ) {
 
 TEST_P(Mlkem, TakesAnyMemoryAlignmentAndCount) {
   for (const LuxMlkemSet set : kMlkemSets) {
-    const Capsules capsules = stretched(fresh(set, 8), backend()),
-                   of_one_key = stretched(fresh(set, 1), backend());
+    const Capsules capsules = stretched(fresh(set, 8), many()), of_one_key = stretched(fresh(set, 1), many());
     size_t shift = 0;
     for (const LuxMemory inputs : kMemories) {
       for (const LuxMemory outputs : kMemories) expect_secrets(set, capsules, {inputs, outputs, shift++});
@@ -159,7 +158,7 @@ TEST_P(Mlkem, ReadsNoByteOutsideItsInputs) {
 }
 
 TEST_P(Mlkem, WorksFromThreadsAndOnASmallStack) {
-  const Capsules capsules = stretched(fresh(LUX_MLKEM_768, 8), backend());
+  const Capsules capsules = stretched(fresh(LUX_MLKEM_768, 8), many());
   {
     std::vector<std::jthread> threads(4);
     for (std::jthread& thread : threads)
@@ -173,7 +172,7 @@ TEST_P(Mlkem, WorksFromThreadsAndOnASmallStack) {
 
 TEST_P(Mlkem, AKeyThatFailsItsHashCheckZeroesAllSecrets) {
   for (const LuxMlkemSet set : kMlkemSets) {
-    const Capsules good = stretched(fresh(set, 4), backend());
+    const Capsules good = stretched(fresh(set, 4), many());
     const size_t size = lux_mlkem_key_bytes(set), index = good.size() - 22;
     // The ends of the encapsulation key, and each word of its hash.
     for (const size_t byte : {(size - 96) / 2, size - 65, size - 64, size - 54, size - 44, size - 33}) {
@@ -189,6 +188,16 @@ TEST_P(Mlkem, AKeyThatFailsItsHashCheckZeroesAllSecrets) {
     }
     expect_secrets(set, good);
   }
+}
+
+TEST_P(Mlkem, TakesABatchOfSeveralChunks) {
+  constexpr LuxMlkemSet kSet = LUX_MLKEM_1024;
+  Capsules capsules = stretched(fresh(kSet, 4), 5 * many());
+  expect_secrets(kSet, capsules, {LUX_MEMORY_DEVICE, LUX_MEMORY_DEVICE});
+  const size_t index = capsules.size() / 2;
+  for (const size_t bad : {index, capsules.size() - 1})
+    capsules[bad].key[lux_mlkem_key_bytes(kSet) - 64] ^= 1;
+  expect_bad_key(decapsulate(kSet, capsules, {}), kGeneral, index);
 }
 
 TEST_P(Mlkem, RefusesBadArgumentsAndLeavesTheSecrets) {

@@ -97,7 +97,7 @@ TEST_P(MlkemWiping, LeavesNoSecretBehind) {
   GTEST_SKIP() << "the sanitizer's mappings are too large to search";
 #endif
   const bool on_gpu = backend() != LUX_BACKEND_CPU;
-  const size_t many = on_gpu ? 40000 : 40;
+  const size_t many = on_gpu ? sized(40000, 40) : 40;
   decapsulate_and_forget(1, true);  // Binding a symbol at its first call saves the registers on the stack.
   decapsulate_and_forget(1, false);
   for (const auto& [count, last_key_is_bad] : {std::pair{size_t{1}, false}, {many, false}, {many, true}}) {

@@ -44,7 +44,7 @@ __global__ void __launch_bounds__(kBlockThreads) mldsa_high_bits(const Chunk chu
   const DsaRing::Scalar* matrix = chunk.matrices + size_t{chunk.key_of(i)} * chunk.set.entries() * kDegree;
   const bool is_short = find_high_bits(chunk.set, chunk.claims.keys.at(i), chunk.claims.signatures.at(i),
                                        matrix, warp_vector<M>(chunk.set.columns + 1), chunk.work[i]);
-  if (!is_short && thread_in_warp() == 0) chunk.work[i].well_formed = false;
+  if (!is_short && thread_in_warp() == 0) chunk.work[i].well_formed = 0;
 }
 
 __global__ void __launch_bounds__(kBlockThreads) mldsa_verdicts(const Chunk chunk) {

@@ -4,37 +4,11 @@
 
 #include "backends/cuda/hash/word.cuh"
 #include "backends/cuda/lattice/machine.cuh"
-#include "math/lattice/sampling.hpp"
+#include "math/lattice/thread_hasher.hpp"
 
 namespace lux::cuda::lattice {
 
-// The Hasher of math/lattice. It runs each hash at once.
-struct ThreadHasher {
-  template <class Sponge, class... Spans>
-  __device__ __forceinline__ void digest(math::lattice::Output output, const Spans&... parts) {
-    output(block_of<Sponge>(Sponge::template absorbed<Word64>(math::joined(parts...))).data());
-  }
-
-  template <class Sponge, size_t N, class Sink>
-  __device__ __forceinline__ void expand(const std::array<uint64_t, N>& words, size_t bytes, Sink sink) {
-    std::array<Word64, N> message;
-    LUX_UNROLL
-    for (size_t i = 0; i < N; ++i) message[i] = Word64(words[i]);
-    math::keccak::State<Word64> state = Sponge::padded(message, bytes);
-    do {
-      math::keccak::permute(state);
-    } while (!sink(block_of<Sponge>(state).data()));
-  }
-
- private:
-  template <class Sponge>
-  static __device__ __forceinline__ auto block_of(const math::keccak::State<Word64>& state) {
-    std::array<uint64_t, math::Shake128::kRateWords> block{};
-    LUX_UNROLL
-    for (size_t i = 0; i < Sponge::kRateWords; ++i) block[i] = state[i].value;
-    return block;
-  }
-};
+using ThreadHasher = math::lattice::ThreadHasher<Word64>;
 
 // The sink of a whole warp, whose threads sample consecutive entries. Each keeps a block's coefficients in
 // its row of shared memory, and the warp then writes them out row by row.
