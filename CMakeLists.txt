@@ -10,7 +10,11 @@ set(LUX_ALL_FAMILIES tensor hash signature curve msm polynomial poseidon pairing
 set(LUX_FAMILIES all CACHE STRING "The families to build: all, or some of: ${LUX_ALL_FAMILIES}")
 set(LUX_CUDA AUTO CACHE STRING "Build the CUDA plugin: ON, OFF, or AUTO if nvcc is found")
 set(LUX_CUDA_ARCHITECTURES "80-real;90" CACHE STRING "The GPUs to compile for, as in CMAKE_CUDA_ARCHITECTURES")
-set(LUX_WEBGPU AUTO CACHE STRING "Build the WebGPU and Metal plugins: ON, OFF, or AUTO if conda is found")
+set(webgpu OFF) # It downloads LLVM and builds for minutes, which a parent project must ask for.
+if(PROJECT_IS_TOP_LEVEL)
+  set(webgpu AUTO)
+endif()
+set(LUX_WEBGPU ${webgpu} CACHE STRING "Build the WebGPU and Metal plugins: ON, OFF, or AUTO if conda is found")
 set(LUX_DEPS_DIR ${PROJECT_BINARY_DIR}/deps CACHE PATH "Where the pinned conda environments are created")
 option(LUX_BUILD_CLI "Build the luxgpu command" ${PROJECT_IS_TOP_LEVEL})
 option(LUX_BUILD_TESTS "Build the tests and the peers' benchmarks" OFF)

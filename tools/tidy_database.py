@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 GCC_ONLY = re.compile(r" (-fno-gnu-unique|-Wno-restrict|--param=\S+|-m(move|store)-max=\S+|-Werror)(?= )")
+NOT_OURS = re.compile("/site-packages/|/shaders/")  # nanobind's sources, and what tools/wgsl writes
 
 
 def main() -> None:
@@ -17,7 +18,7 @@ def main() -> None:
     commands = {
         entry["file"]: entry | {"command": GCC_ONLY.sub("", entry["command"])}
         for entry in json.loads(source.read_text(encoding="utf-8"))
-        if entry["file"].endswith(".cpp") and "/site-packages/" not in entry["file"]  # as nanobind's own are
+        if entry["file"].endswith(".cpp") and not NOT_OURS.search(entry["file"])
     }
     target.write_text(json.dumps(list(commands.values())), encoding="utf-8")
     print("\n".join(commands))

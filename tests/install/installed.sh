@@ -26,7 +26,8 @@ fi
 for program in "$work"/programs/*; do
   "$program" | grep "mean is 1024,"
 done
-"$prefix/bin/luxgpu" selftest >/dev/null
+VK_DRIVER_FILES=/dev/null "$prefix/bin/luxgpu" selftest >/dev/null # Compiling every shader would take minutes.
+if [ -e "$1/lib/libluxgpu_backend_webgpu.so" ]; then "$here/webgpu.sh" "$prefix/bin/luxgpu" "$lib"; fi
 
 "$here/cpp.sh" -Dluxgpu_DIR="$lib/cmake/luxgpu"
 
@@ -47,6 +48,7 @@ cmake --build "$work/groth16" >/dev/null
 # Each library in the binaries has its notice.
 notices=(libhwy cli11 nlohmann_json)
 if [ -e "$lib/libhpc_kernels.a" ]; then notices+=(cuda cub thrust cutlass); fi
+if [ -e "$lib/libluxgpu_backend_webgpu.so" ]; then notices+=(wgpu-native); fi
 for name in "${notices[@]}"; do grep -rqi copyright "$prefix"/share/doc/*/licenses/"$name"; done
 
 # An empty entry in an rpath would load libraries from the working directory.

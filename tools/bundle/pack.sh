@@ -15,7 +15,7 @@ find tests/python -name '*.py' ! -name 'test_*' -exec cp {} "$bundle/tests/pytho
 for family in $(ctest --test-dir "$build" -N | sed -n 's/.*: python_//p'); do
   cp "tests/python/test_$family.py" "$bundle/tests/python"
 done
-rm -f "$bundle"/lib/*.a "$bundle"/bin/test_{wgsl,secrets} # Those tests need lavapipe and valgrind.
+rm -f "$bundle"/lib/*.a "$bundle"/bin/test_secrets # That test needs valgrind.
 if [ -d "$build/python" ]; then
   mkdir "$bundle/python"
   cp -RL "$build/python" "$bundle/site"
