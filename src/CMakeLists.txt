@@ -67,6 +67,8 @@ if(lux_cuda)
   set_source_files_properties(backends/cuda/msm/combine.cpp PROPERTIES COMPILE_OPTIONS "${lux_limb_flags}")
   set_source_files_properties(backends/cuda/fhe/key_switch.cu PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/include/hpc)
   set_source_files_properties(backends/cuda/lattice/mlkem.cu PROPERTIES COMPILE_OPTIONS -Xptxas=--warn-on-local-memory-usage)
+  set_source_files_properties(backends/cuda/runtime/nvrtc.cpp PROPERTIES
+                              COMPILE_DEFINITIONS LUX_TOOLKIT_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
   add_library(luxgpu_backend_cuda MODULE ${cuda_sources})
   target_link_libraries(luxgpu_backend_cuda PRIVATE lux_internal CUDA::cudart_static)
   target_compile_definitions(luxgpu_backend_cuda PRIVATE ${lux_family_tables})

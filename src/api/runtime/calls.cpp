@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <string_view>
 
-#include "core/backend.hpp"
+#include "api/runtime/loader.hpp"
 #include "core/messages.hpp"
 
 using namespace lux::core;
@@ -31,6 +31,7 @@ constexpr unsigned kRing = 1U << LUX_OP_RING, kFhe = 1U << LUX_OP_FHE | kRing;
 constexpr unsigned kEcdsaHashes = kKeccak | 1U << LUX_OP_SHA256;
 constexpr unsigned kFrost = 1U << LUX_OP_FROST, kCggmp21 = 1U << LUX_OP_CGGMP21;
 constexpr unsigned kRingtail = 1U << LUX_OP_RINGTAIL | kRing;
+constexpr unsigned kLoader = 0;  // It is part of the runtime.
 
 constexpr Call kCalls[] = {
     {"lux_tensor_zeros", kTensor},
@@ -191,9 +192,12 @@ constexpr Call kCalls[] = {
     {"lux_ringtail_round_one", kRingtail},
     {"lux_ringtail_bind", kRingtail},
     {"lux_ringtail_verify", kRingtail},
+    {"lux_kernel_compile", kLoader},
+    {"lux_kernel_launch", kLoader},
 };
 
 bool supports_all(const Backend& backend, unsigned operations) {
+  if (operations == kLoader) return backend.available() && find_loader(backend) != nullptr;
   for (int operation = 0; operations >> operation != 0; ++operation) {
     if ((operations >> operation & 1) != 0 && !backend.supports(static_cast<LuxOperation>(operation))) {
       return false;

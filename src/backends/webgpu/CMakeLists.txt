@@ -3,7 +3,7 @@ file(GLOB runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
 list(FILTER runtime_sources EXCLUDE REGEX "/memory.cpp$")
 add_library(lux_webgpu_runtime OBJECT ${runtime_sources})
 lux_webgpu_sources(lux_webgpu_runtime runtime/memory.cpp)
-target_link_libraries(lux_webgpu_runtime PUBLIC lux_internal lux_wgpu)
+target_link_libraries(lux_webgpu_runtime PUBLIC lux_internal lux_wgpu ${CMAKE_DL_LIBS})
 
 # The families that this backend has so far.
 set(tables ${lux_family_tables})

@@ -3,28 +3,20 @@
 #include <string>
 
 #include "common/cuda_check.cuh"
+#include "common/cuda_toolkit.hpp"
 
 namespace hpc::detail {
 namespace {
 
-// The loader's own search comes first: it also finds a copy that the process has loaded, such as PyTorch's.
 lux::SharedLibrary open_library() {
   const std::string version = std::to_string(CUBLAS_VER_MAJOR);
 #ifdef _WIN32
   const std::string name = "cublasLt64_" + version + ".dll";
-  const std::vector<std::filesystem::path> files{name};
 #else
   const std::string name = "libcublasLt.so." + version;
-  const std::vector<std::filesystem::path> files{name, HPC_TOOLKIT_LIBRARY_DIR "/" + name,
-                                                 "/usr/local/cuda/lib64/" + name};
 #endif
-  try {
-    return lux::SharedLibrary(files);
-  } catch (const std::runtime_error& reasons) {
-    throw std::runtime_error("multiplying float matrices on CUDA needs " + name +
-                             ": install cuBLAS, or add its directory to " +
-                             std::string(lux::kLibraryPathVariable) + "; " + reasons.what());
-  }
+  return lux::open_toolkit_library(name, HPC_TOOLKIT_LIBRARY_DIR, "multiplying float matrices on CUDA",
+                                   "cuBLAS");
 }
 
 }  // namespace

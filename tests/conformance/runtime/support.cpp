@@ -80,6 +80,7 @@ TEST_P(Support, IsDeclaredForExactlyTheRequiredCalls) {
   Names required, declared;
   for (const std::string& family : words(LUX_BUILT_FAMILIES))
     required.merge(words(kCallsByFamily.at(family)));
+  if (backend() != LUX_BACKEND_CPU) required.merge(words("lux_kernel_compile lux_kernel_launch"));
   for (size_t i = 0; lux_call_name(i) != nullptr; ++i) {
     if (lux_backend_supports(backend(), lux_call_name(i))) declared.insert(lux_call_name(i));
   }

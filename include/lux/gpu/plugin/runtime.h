@@ -48,6 +48,8 @@ typedef struct LuxRuntimeOps {
 
   /** Whether the device is a program on the host's processor, which AUTO passes over. NULL if none is. */
   bool (*is_software)(int device);
+  /** lux/gpu/plugin/loader.h. NULL if the backend runs no kernels of the caller's. */
+  const struct LuxLoaderOps* loader;
 } LuxRuntimeOps;
 
 #endif

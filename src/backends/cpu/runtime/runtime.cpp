@@ -74,6 +74,7 @@ constinit const LuxRuntimeOps runtime_ops{
     .marker_wait = entry<marker_wait>,
     .marker_elapsed = entry<marker_elapsed>,
     .is_software = nullptr,
+    .loader = nullptr,
 };
 
 }  // namespace lux::cpu

@@ -1,44 +1,25 @@
 #include "backends/cuda/runtime/device.hpp"
 
-#include <cudaTypedefs.h>
-
 #include <vector>
 
-#include "backends/cuda/runtime/check.hpp"
+#include "backends/cuda/runtime/driver.hpp"
 
 namespace lux::cuda {
 namespace {
 
 constexpr int kOldestMajor = 8;
 
-// The few driver calls that the runtime has no form of. The plugin does not link the driver, so that it loads
-// without one and can say so.
+// The few driver calls that the runtime has no form of.
 struct Driver {
-  PFN_cuDevicePrimaryCtxRetain_v7000 retain_context;
-  PFN_cuCtxPushCurrent_v4000 push_context;
-  PFN_cuCtxPopCurrent_v4000 pop_context;
-
-  Driver() {
-    find("cuDevicePrimaryCtxRetain", retain_context);
-    find("cuCtxPushCurrent", push_context);
-    find("cuCtxPopCurrent", pop_context);
-  }
-
-  template <class Function>
-  static void find(const char* name, Function& function) {
-    check(
-        cudaGetDriverEntryPointByVersion(name, reinterpret_cast<void**>(&function), 12000, cudaEnableDefault),
-        "find a driver function");
-  }
+  PFN_cuDevicePrimaryCtxRetain_v7000 retain_context =
+      driver_function<decltype(retain_context)>("cuDevicePrimaryCtxRetain");
+  PFN_cuCtxPushCurrent_v4000 push_context = driver_function<decltype(push_context)>("cuCtxPushCurrent");
+  PFN_cuCtxPopCurrent_v4000 pop_context = driver_function<decltype(pop_context)>("cuCtxPopCurrent");
 };
 
 const Driver& driver() {
   static const Driver instance;
   return instance;
-}
-
-void check_driver(CUresult status, const char* action) {
-  check(static_cast<cudaError_t>(status), action);  // The two sets of codes agree.
 }
 
 std::vector<int> usable_ordinals() {

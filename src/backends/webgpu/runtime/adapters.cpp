@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backends/webgpu/runtime/vulkan_guard.hpp"
 #include "common/error.hpp"
 
 namespace lux::webgpu {
@@ -28,7 +29,7 @@ std::vector<Adapter> enumerate() {
   extras.flags = WGPUInstanceFlag_DiscardHalLabels;
   WGPUInstanceDescriptor descriptor{};
   descriptor.nextInChain = &extras.chain;
-  WGPUInstance instance = wgpuCreateInstance(&descriptor);
+  WGPUInstance instance = create_guarded_instance(descriptor);
 
   const WGPUInstanceEnumerateAdapterOptions options{nullptr, extras.backends};
   std::vector<WGPUAdapter> handles(wgpuInstanceEnumerateAdapters(instance, &options, nullptr));

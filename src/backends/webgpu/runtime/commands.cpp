@@ -11,6 +11,25 @@ constexpr size_t kInlineBytes = 4 * Commands::kMostInlineBytes;
 // The device starts on these while the host records more.
 constexpr size_t kMostCommands = 64;
 
+using BindGroup = Owned<WGPUBindGroup, wgpuBindGroupRelease>;
+using CommandBuffer = Owned<WGPUCommandBuffer, wgpuCommandBufferRelease>;
+
+BindGroup bind(Connection& connection, const Pipeline& pipeline, std::span<const WGPUBindGroupEntry> bindings,
+               LuxError code) {
+  const WGPUBindGroupDescriptor descriptor{
+      nullptr, {}, pipeline.layout.get(), bindings.size(), bindings.data()};
+  BindGroup group(wgpuDeviceCreateBindGroup(connection.device, &descriptor));
+  connection.check("bind a kernel's arguments", code);
+  return group;
+}
+
+void record_dispatch(WGPUComputePassEncoder pass, const Pipeline& pipeline, const BindGroup& group,
+                     std::array<uint32_t, 3> groups) {
+  wgpuComputePassEncoderSetPipeline(pass, pipeline.handle.get());
+  wgpuComputePassEncoderSetBindGroup(pass, 0, group.get(), 0, nullptr);
+  wgpuComputePassEncoderDispatchWorkgroups(pass, groups[0], groups[1], groups[2]);
+}
+
 }  // namespace
 
 Commands::Commands(Connection& connection)
@@ -45,16 +64,25 @@ void Commands::dispatch(const Pipeline& pipeline, std::vector<WGPUBindGroupEntry
     bindings.push_back({nullptr, 0, inline_buffer_.get(), place_inline(parameters),
                         round_up(parameters.size(), 16), nullptr, nullptr});
   }
-  const WGPUBindGroupDescriptor descriptor{
-      nullptr, {}, pipeline.layout.get(), bindings.size(), bindings.data()};
-  const Owned<WGPUBindGroup, wgpuBindGroupRelease> group(
-      wgpuDeviceCreateBindGroup(connection_.device, &descriptor));
-  connection_.check("bind a kernel's arguments");
+  const BindGroup group = bind(connection_, pipeline, bindings, LUX_ERROR_KERNEL_FAILED);
   if (!pass_) pass_.reset(wgpuCommandEncoderBeginComputePass(encoder(), nullptr));
-  wgpuComputePassEncoderSetPipeline(pass_.get(), pipeline.handle.get());
-  wgpuComputePassEncoderSetBindGroup(pass_.get(), 0, group.get(), 0, nullptr);
-  wgpuComputePassEncoderDispatchWorkgroups(pass_.get(), groups[0], groups[1], groups[2]);
+  record_dispatch(pass_.get(), pipeline, group, groups);
   recorded(cost);
+}
+
+void Commands::dispatch_apart(const Pipeline& pipeline, std::span<const WGPUBindGroupEntry> bindings,
+                              std::array<uint32_t, 3> groups) {
+  const BindGroup group = bind(connection_, pipeline, bindings, LUX_ERROR_INVALID_ARGUMENT);
+  const decltype(encoder_) own(wgpuDeviceCreateCommandEncoder(connection_.device, nullptr));
+  const decltype(pass_) pass(wgpuCommandEncoderBeginComputePass(own.get(), nullptr));
+  record_dispatch(pass.get(), pipeline, group, groups);
+  wgpuComputePassEncoderEnd(pass.get());
+  const CommandBuffer commands(wgpuCommandEncoderFinish(own.get(), nullptr));
+  connection_.check("launch a kernel", LUX_ERROR_INVALID_ARGUMENT);
+
+  const std::scoped_lock lock(mutex_);
+  if (encoder_) submit();
+  last_ = connection_.submit(commands.get());
 }
 
 void Commands::copy(Place to, Place from, size_t size) {
@@ -97,8 +125,7 @@ void Commands::submit() {
     wgpuQueueWriteBuffer(connection_.queue, inline_buffer_.get(), 0, inline_bytes_.data(),
                          inline_bytes_.size());
   }
-  const Owned<WGPUCommandBuffer, wgpuCommandBufferRelease> commands(
-      wgpuCommandEncoderFinish(encoder(), nullptr));
+  const CommandBuffer commands(wgpuCommandEncoderFinish(encoder(), nullptr));
   encoder_.reset();
   inline_bytes_.clear();
   count_ = 0;

@@ -30,6 +30,10 @@ class Commands {
   // `parameters`, unless empty, become a uniform buffer at binding 0. `cost` is in instructions.
   void dispatch(const Pipeline& pipeline, std::vector<WGPUBindGroupEntry> bindings,
                 std::span<const std::byte> parameters, std::array<uint32_t, 3> groups, double cost);
+  // Submits a dispatch that wgpu may refuse, after what was recorded. A refusal is a bad argument, and spoils
+  // no other work.
+  void dispatch_apart(const Pipeline& pipeline, std::span<const WGPUBindGroupEntry> bindings,
+                      std::array<uint32_t, 3> groups);
   // Between two buffers.
   void copy(Place to, Place from, size_t size);
   // The bytes pass through memory that nobody wipes.

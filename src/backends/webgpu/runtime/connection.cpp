@@ -6,6 +6,7 @@
 
 #include "backends/webgpu/runtime/pool.hpp"
 #include "backends/webgpu/runtime/settings.hpp"
+#include "backends/webgpu/runtime/vulkan_guard.hpp"
 
 namespace lux::webgpu {
 namespace {
@@ -52,6 +53,7 @@ Connection::Connection(const Adapter& chosen) : adapter(chosen) {
   buffer_bytes = limits.maxBufferSize / kBindingAlignment * kBindingAlignment;
   binding_bytes = std::min<size_t>(limits.maxStorageBufferBindingSize / kBindingAlignment * kBindingAlignment,
                                    buffer_bytes);
+  most_groups = limits.maxComputeWorkgroupsPerDimension;
 
   WGPUDeviceDescriptor descriptor{};
   descriptor.requiredFeatureCount = features.size();
@@ -74,8 +76,17 @@ Connection::Connection(const Adapter& chosen) : adapter(chosen) {
   queue = wgpuDeviceGetQueue(device);
 }
 
+// Only a lost device refuses an empty layout. wgpu reports most losses as validation errors, whose text may
+// quote the caller's source and so proves nothing.
+bool Connection::answers() const {
+  const WGPUBindGroupLayoutDescriptor empty{};
+  wgpuBindGroupLayoutRelease(wgpuDeviceCreateBindGroupLayout(device, &empty));
+  return !std::exchange(reported, std::nullopt);
+}
+
 void Connection::check(const char* what, LuxError code) {
   const std::optional<Error> error = std::exchange(reported, std::nullopt);
+  if (error && !lost_ && !answers()) lose(error->what());
   if (lost_) fail(LUX_ERROR_KERNEL_FAILED, "the WebGPU device is lost: ", why_lost_);
   if (error)
     fail(error->code() != LUX_OK ? error->code() : code, "WebGPU could not ", what, ": ", error->what());
@@ -97,11 +108,15 @@ Buffer Connection::create_buffer(WGPUBufferUsage usage, size_t size, bool mapped
 
 WGPUSubmissionIndex Connection::submit(WGPUCommandBuffer commands) {
   check("record work");
-  return wgpuQueueSubmitForIndex(queue, 1, &commands);
+  const GuardScope guard(*this);
+  const WGPUSubmissionIndex submission = wgpuQueueSubmitForIndex(queue, 1, &commands);
+  check("submit work");
+  return submission;
 }
 
 void Connection::wait(WGPUSubmissionIndex submission) {
   check("finish queued work");
+  const GuardScope guard(*this);
   wgpuDevicePoll(device, submission != 0 ? 1 : 0, submission != 0 ? &submission : nullptr);
   check("finish queued work");
 }

@@ -32,6 +32,7 @@ class Connection {
   void check(const char* what, LuxError code = LUX_ERROR_KERNEL_FAILED);
   // Makes every later call fail. Work that was recorded may not have run.
   void lose(const std::string& reason);
+  bool is_lost() const { return lost_; }
 
   Buffer create_buffer(WGPUBufferUsage usage, size_t size, bool mapped = false);
   WGPUSubmissionIndex submit(WGPUCommandBuffer commands);
@@ -41,9 +42,12 @@ class Connection {
   WGPUDevice device = nullptr;
   WGPUQueue queue = nullptr;
   size_t binding_bytes = 0, buffer_bytes = 0;
+  uint32_t most_groups = 0;  // along each axis
   bool has_int64 = false, has_timestamps = false;
 
  private:
+  bool answers() const;
+
   std::atomic<bool> lost_ = false;
   std::mutex mutex_;
   std::string why_lost_;

@@ -93,6 +93,7 @@ void marker_elapsed(LuxMarker* start, LuxMarker* end, float* milliseconds) {
 
 }  // namespace
 
+extern const LuxLoaderOps loader_ops;
 extern const LuxRuntimeOps runtime_ops{
     .size = sizeof(LuxRuntimeOps),
     .device_count = entry<device_count>,
@@ -115,6 +116,7 @@ extern const LuxRuntimeOps runtime_ops{
     .marker_wait = entry<marker_wait>,
     .marker_elapsed = entry<marker_elapsed>,
     .is_software = is_software,
+    .loader = &loader_ops,
 };
 
 }  // namespace lux::webgpu

@@ -70,6 +70,7 @@ void Staging::await(const Slot& slot) {
     connection_.wait(slot.last_use);
     if (slot.state == Slot::kMapping) std::this_thread::yield();
   }
+  connection_.check("map a buffer");  // A lost device maps buffers that it never filled.
   if (slot.state == Slot::kFailed) fail(LUX_ERROR_KERNEL_FAILED, "WebGPU could not map a buffer");
 }
 
