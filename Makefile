@@ -2,6 +2,7 @@
 #   FAMILIES="hash signature"     some of: tensor hash signature curve msm polynomial poseidon pairing
 #                                 hash_to_curve bls kzg blob cell ring fhe ed25519 lattice slhdsa threshold ringtail
 #   CUDA=OFF                      ON, OFF or AUTO
+#   WEBGPU=OFF                    ON, OFF or AUTO
 #   CUDA_ARCHITECTURES=90         as CMAKE_CUDA_ARCHITECTURES; the default is "80-real 90"
 #   PREFIX=/opt/luxgpu            where `make install` puts it
 #   CMAKE_FLAGS=-DLUX_WERROR=ON   anything else
@@ -15,13 +16,14 @@ MAKEFLAGS += --no-print-directory
 
 option = $(if $(2),'-D$(1)=$(2)')
 OPTIONS := $(call option,LUX_FAMILIES,$(FAMILIES)) $(call option,LUX_CUDA,$(CUDA)) \
-           $(call option,LUX_CUDA_ARCHITECTURES,$(CUDA_ARCHITECTURES)) \
+           $(call option,LUX_CUDA_ARCHITECTURES,$(CUDA_ARCHITECTURES)) $(call option,LUX_WEBGPU,$(WEBGPU)) \
            $(call option,CMAKE_INSTALL_PREFIX,$(abspath $(PREFIX))) $(CMAKE_FLAGS)
 build = cmake --preset $(1) --log-level=NOTICE $(2) && cmake --build --preset $(1)
 environment = cmake -DNAME=$(1) -DLUX_DEPS_DIR=.deps -P cmake/Environment.cmake
 
 .NOTPARALLEL:
-.PHONY: all demo tests test test-all test-aarch64 windows test-windows bench bundle install dist format lint clean
+.PHONY: all demo tests test test-webgpu test-all test-aarch64 windows test-windows bench bundle calls-table \
+        install dist format lint clean
 
 all:
 	$(call build,default,$(OPTIONS))
@@ -50,6 +52,10 @@ tests:
 test: tests
 	ctest --preset test
 
+# Every WebGPU test on lavapipe, under the adapter's limits and under the default ones.
+test-webgpu: tests
+	ctest --preset webgpu
+
 # Cross builds, whose tools docs/platforms.md names.
 test-aarch64:
 	$(call build,aarch64,$(OPTIONS))
@@ -62,14 +68,14 @@ test-windows: windows
 	tests/platforms/windows.sh build/windows
 
 # The long forms of the seeded tests, the sanitizers, each family alone as a subdirectory of another project, pip's
-# own build of the last commit, and the other platforms.
+# own build of the last commit, all of WebGPU, and the other platforms.
 test-all: tests
 	LUX_LONG_TESTS=1 ctest --preset test
 	$(call build,sanitize)
 	ctest --preset sanitize
 	tests/install/subdirectory.sh build/subdirectory .deps
 	tests/install/pip.sh .deps/python/bin/python --git
-	$(MAKE) test-aarch64 test-windows
+	$(MAKE) test-webgpu test-aarch64 test-windows
 
 bench: tests
 	.deps/python/bin/python bench/run.py --bin build/bin --python .deps/python/bin/python --out build/bench.json \
@@ -80,6 +86,9 @@ bench: tests
 
 bundle: tests
 	tools/bundle/pack.sh build build/bundle
+
+calls-table: tests
+	.deps/oracles/bin/python -B tools/calls_table/table.py build docs/calls.md
 
 format:
 	$(call environment,dev)

@@ -8,18 +8,27 @@ list(JOIN lux_families " " families)
 add_compile_definitions(LUX_BUILT_FAMILIES="${families}" "$<$<IN_LIST:signature,${lux_families}>:LUX_HAS_SIGNATURE>"
                         "$<$<IN_LIST:tensor,${lux_families}>:LUX_HAS_TENSOR>")
 
-# Builds bin/test_<name> from the sources, if there are any, and has CTest run it, under `launcher` if that is set.
-function(lux_test name)
-  if(NOT ARGN)
-    return()
-  endif()
+# Builds bin/test_<name> from the sources.
+function(lux_test_program name)
   add_executable(test_${name} ${ARGN})
   target_link_libraries(test_${name} PRIVATE lux_test_support dev::secp256k1 dev::blst dev::crypto dev::sodium)
   target_compile_options(test_${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>) # It halves their compile time.
   if(TARGET luxgpu_backend_cuda)
     add_dependencies(test_${name} luxgpu_backend_cuda)
   endif()
-  add_test(NAME ${name} COMMAND ${launcher} ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:test_${name}>
+endfunction()
+
+# The same if there are any sources, and has CTest run it, under `launcher` if that is set. Its cases on WebGPU are
+# left to webgpu/CMakeLists.txt.
+function(lux_test name)
+  if(NOT ARGN)
+    return()
+  endif()
+  lux_test_program(${name} ${ARGN})
+  if(lux_webgpu)
+    set(filter --gtest_filter=-*/webgpu)
+  endif()
+  add_test(NAME ${name} COMMAND ${launcher} ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:test_${name}> ${filter}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
@@ -27,6 +36,7 @@ endfunction()
 # The public C API, on every backend and CPU level.
 lux_family_sources(sources conformance runtime)
 lux_test(conformance ${sources})
+set_tests_properties(conformance PROPERTIES COST 1)
 
 # src/math, where no public call reaches it.
 lux_family_sources(sources math)
@@ -107,8 +117,14 @@ endif()
 add_subdirectory(cli)
 add_subdirectory(runtime)
 if(lux_webgpu)
+  include(Lavapipe)
   add_subdirectory(webgpu)
 endif()
+
+add_library(deviceless_plugin MODULE ${PROJECT_SOURCE_DIR}/tools/calls_table/deviceless_plugin.c)
+target_include_directories(deviceless_plugin PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(deviceless_plugin PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(deviceless_plugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/mock)
 
 # What needs every family.
 if(LUX_FAMILIES STREQUAL "all")
@@ -116,4 +132,8 @@ if(LUX_FAMILIES STREQUAL "all")
                                 ${CMAKE_INSTALL_LIBDIR})
   add_test(NAME subdirectory COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/cpp.sh -DLUXGPU_SOURCE=${PROJECT_SOURCE_DIR}
                                      -DLUX_DEPS_DIR=${LUX_DEPS_DIR} -DLUX_FAMILIES=hash -DLUX_CUDA=OFF)
+  if(lux_cuda AND lux_webgpu)
+    add_test(NAME calls_table COMMAND ${LUX_DEPS_DIR}/oracles/bin/python -B tools/calls_table/table.py
+                                      ${PROJECT_BINARY_DIR} docs/calls.md --check WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  endif()
 endif()

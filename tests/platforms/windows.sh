@@ -20,6 +20,12 @@ $tools-objdump --private-headers "$build/bin/libluxgpu.dll" >"$work/headers"
 if grep -oP '^\t\[ *\d+\] \K\w+$' "$work/headers" | grep -v '^lux_'; then exit 1; fi
 if grep 'DLL Name' "$work/headers" | grep -viE ' (kernel32|msvcrt|bcrypt)\.dll'; then exit 1; fi
 
+if [ -e "$build/bin/libluxgpu_backend_webgpu.dll" ]; then
+  $tools-objdump --private-headers "$build/bin/libluxgpu_backend_webgpu.dll" >"$work/headers"
+  grep -oP '^\t\[ *\d+\] \K\w+$' "$work/headers" | diff - <(echo lux_gpu_backend_init)
+  if grep 'DLL Name' "$work/headers" | grep -viE ' (kernel32|msvcrt|wgpu_native)\.dll'; then exit 1; fi
+fi
+
 if ! command -v wine >/dev/null; then
   echo "skipped: the programs were not run, since wine is not installed"
   [[ ${LUX_REQUIRE:-} != *wine* ]]

@@ -117,5 +117,18 @@ TEST_F(Plugins, WithoutADeviceAutoPicksTheCpu) {
                                              : "the cuda backend is not available");
 }
 
+TEST_F(Plugins, WithoutItsLibraryOrAnAdapterWebGpuSaysWhy) {
+  const fs::path plugin = "lib/libluxgpu_backend_webgpu.so";
+  if (!fs::exists(build_root() / plugin)) LUX_SKIP_WITHOUT("webgpu", "the WebGPU plugin was not built");
+  const auto expect_no_webgpu = [&](const char* cause) {
+    EXPECT_EQ(moved("VK_DRIVER_FILES=/dev/null", LUX_BACKEND_AUTO), Lines{"cpu"});
+    EXPECT_PRED2(contains, moved("VK_DRIVER_FILES=/dev/null", LUX_BACKEND_DAWN).at(0), cause);
+  };
+  fs::copy_file(build_root() / plugin, root / plugin);
+  expect_no_webgpu("libwgpu_native.so");
+  fs::copy(build_root() / "lib/luxgpu", root / "lib/luxgpu");
+  expect_no_webgpu("adapter was found");
+}
+
 }  // namespace
 }  // namespace lux::test

@@ -42,6 +42,12 @@ TEST_P(Processes, ExitWithLiveObjects) {
   EXPECT_EQ(steps("copy hold destroy-at-exit"), expected);
 }
 
+TEST_P(Processes, AutoPicksNoSoftwareAdapter) {
+  if (!on_lavapipe()) GTEST_SKIP() << "the target is not a software adapter";
+  EXPECT_EQ(probe("CUDA_VISIBLE_DEVICES=", LUX_BACKEND_AUTO), Lines{"cpu"});
+  EXPECT_EQ(probe("LUX_GPU_BACKEND=webgpu", LUX_BACKEND_AUTO), Lines{"webgpu"});
+}
+
 TEST_P(Processes, InAForkedChildTheCpuWorksAndAGpuSaysWhyNot) {
   const Lines lines = steps("copy hold fork copy destroy create create-auto copy");
   ASSERT_EQ(lines.size(), 7);
