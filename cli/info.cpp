@@ -24,9 +24,15 @@ bool describe(LuxBackend backend) {
       std::printf("  device %d: %s\n", index, contextless_error().c_str());
       continue;
     }
-    std::printf("  device %d: %s, %d %s, %.1f of %.1f GiB free\n", index, device.name, device.compute_units,
-                cpu ? "hardware threads" : "compute units", gibibytes(device.memory_available),
-                gibibytes(device.memory_total));
+    // WebGPU tells neither figure.
+    std::printf("  device %d: %s", index, device.name);
+    if (device.compute_units != 0)
+      std::printf(", %d %s", device.compute_units, cpu ? "hardware threads" : "compute units");
+    if (device.memory_total != 0) {
+      std::printf(", %.1f of %.1f GiB free", gibibytes(device.memory_available),
+                  gibibytes(device.memory_total));
+    }
+    std::printf("\n");
   }
   if (cpu)
     std::printf("  level: %s\n  threads: %d\n", lux_cpu_level_name(lux_cpu_level()), lux_cpu_threads());

@@ -54,12 +54,16 @@ Workload from_host(LuxGPU* gpu, const Problem& problem) {
   });
 }
 
-Workload from_bases(LuxGPU* gpu, const Problem& problem, bool precomputed) {
+// Half the device's memory. WebGPU does not tell its size, and is taken to have 8 GiB.
+uint64_t budget_of(LuxGPU* gpu) {
   LuxDeviceInfo device{};
   check(gpu, lux_gpu_device_info(gpu, &device));
+  return (device.memory_total != 0 ? device.memory_total : uint64_t{8} << 30) / 2;
+}
+
+Workload from_bases(LuxGPU* gpu, const Problem& problem, bool precomputed) {
   const auto terms = terms_of(problem);
-  const auto bases =
-      make_bases(gpu, problem.group, *terms, problem.count, precomputed ? device.memory_total / 2 : 0);
+  const auto bases = make_bases(gpu, problem.group, *terms, problem.count, precomputed ? budget_of(gpu) : 0);
   const Buffer scalars = upload_scalars(gpu, *terms);
   return checked(terms, [=](LuxBuffer results) {
     check(gpu, lux_msm_bases(gpu, bases.get(), 0, problem.count, {*scalars, LUX_SCALARS_PLAIN}, problem.batch,

@@ -17,6 +17,12 @@ bool has_a_family() {
   return false;
 }
 
+LuxBackend picked_by_auto() {
+  LuxDeviceInfo device{};
+  EXPECT_EQ(lux_device_info(LUX_BACKEND_AUTO, 0, &device), LUX_OK);
+  return device.backend;
+}
+
 TEST(Options, VersionIsTheLibrarys) {
   for (const char* command : {"luxgpu --version", "luxgpu info --version"}) {
     const Outcome outcome = run(command);
@@ -61,7 +67,7 @@ TEST(Info, ShowsTheSettingsAndWhyABackendIsMissing) {
   const Outcome outcome = run("LUX_GPU_CPU_LEVEL=portable LUX_GPU_THREADS=1 luxgpu info");
   EXPECT_EQ(outcome.status, 0);
   for (const char* part :
-       {"level: portable\n", "threads: 1\n", "metal: missing\n", "libluxgpu_backend_metal"}) {
+       {"level: portable\n", "threads: 1\n", "metal: missing\n", "the metal backend is not available: "}) {
     EXPECT_TRUE(contains(outcome.out, part)) << part << " in " << outcome.out;
   }
 }
@@ -87,6 +93,8 @@ TEST_P(Command, InfoNamesTheDevice) {
   const Outcome outcome = run(luxgpu_on(GetParam()) + " info");
   EXPECT_EQ(outcome.status, 0);
   EXPECT_TRUE(contains(outcome.out, std::string("device 0: ") + device.name)) << outcome.out;
+  EXPECT_EQ(contains(outcome.out, "GiB free"), !on_wgpu()) << outcome.out;
+  EXPECT_FALSE(contains(outcome.out, ", 0 ")) << outcome.out;
 }
 
 TEST_P(Command, SelftestKeepsToTheNamedBackend) {
@@ -119,6 +127,17 @@ TEST_P(Command, BenchPrintsJsonRows) {
   }
 }
 
+class GpuCommand : public OnTarget {};
+LUX_ON_GPUS(GpuCommand);
+
+TEST_P(GpuCommand, BenchLeavesOutOnlyAWebGpuThatAutoDoesNotPick) {
+  if (!lux_backend_supports(backend(), "lux_hash_batch")) GTEST_SKIP() << "the hash family is not built";
+  const Outcome outcome = run(std::string("luxgpu bench --filter ") + kQuickOp);
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(contains(outcome.out, " " + label(GetParam()) + " "),
+            backend() != LUX_BACKEND_DAWN || picked_by_auto() == LUX_BACKEND_DAWN);
+}
+
 TEST(Bench, TheTableSaysWhereAutoRan) {
   if (!lux_backend_supports(LUX_BACKEND_CPU, "lux_hash_batch"))
     GTEST_SKIP() << "the hash family is not built";
@@ -126,8 +145,9 @@ TEST(Bench, TheTableSaysWhereAutoRan) {
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   const Lines lines = split_lines(outcome.out);
   ASSERT_GT(lines.size(), 1U);
+  const std::string picked = lux_backend_name(picked_by_auto());
   for (size_t i = 1; i < lines.size(); ++i) {
-    EXPECT_TRUE(contains(lines[i], " auto/cpu ") || contains(lines[i], " auto/cuda ")) << lines[i];
+    EXPECT_TRUE(contains(lines[i], " auto/cpu ") || contains(lines[i], " auto/" + picked + " ")) << lines[i];
     EXPECT_TRUE(lines[i].ends_with("/s")) << lines[i];
   }
 }
