@@ -53,6 +53,7 @@ Connection::Connection(const Adapter& chosen) : adapter(chosen) {
   buffer_bytes = limits.maxBufferSize / kBindingAlignment * kBindingAlignment;
   binding_bytes = std::min<size_t>(limits.maxStorageBufferBindingSize / kBindingAlignment * kBindingAlignment,
                                    buffer_bytes);
+  most_workgroup_bytes = limits.maxComputeWorkgroupStorageSize;
   most_groups = limits.maxComputeWorkgroupsPerDimension;
 
   WGPUDeviceDescriptor descriptor{};
@@ -102,7 +103,7 @@ void Connection::lose(const std::string& reason) {
 Buffer Connection::create_buffer(WGPUBufferUsage usage, size_t size, bool mapped) {
   const WGPUBufferDescriptor descriptor{nullptr, {}, usage, size, mapped ? 1U : 0U};
   Buffer buffer(wgpuDeviceCreateBuffer(device, &descriptor));
-  check("allocate memory");
+  check("allocate memory", LUX_ERROR_OUT_OF_MEMORY);  // wgpu calls that a validation error.
   return buffer;
 }
 

@@ -41,7 +41,7 @@ class Connection {
   const Adapter& adapter;
   WGPUDevice device = nullptr;
   WGPUQueue queue = nullptr;
-  size_t binding_bytes = 0, buffer_bytes = 0;
+  size_t binding_bytes = 0, buffer_bytes = 0, most_workgroup_bytes = 0;
   uint32_t most_groups = 0;  // along each axis
   bool has_int64 = false, has_timestamps = false;
 

@@ -8,12 +8,13 @@
 #include <dlfcn.h>
 
 #include "backends/webgpu/runtime/import_override.hpp"
+#include "backends/webgpu/runtime/spirv.hpp"
 #endif
 
 namespace lux::webgpu {
 namespace {
 
-thread_local Connection* guarded = nullptr;
+thread_local GuardScope* scope = nullptr;
 
 #ifdef __linux__
 
@@ -33,15 +34,15 @@ Result call(const char* name, Args... args) {
   return reinterpret_cast<Result (*)(Args...)>(instance_lookup(instance, name))(args...);
 }
 
-bool is_lost() { return guarded != nullptr && guarded->is_lost(); }
+bool is_lost() { return scope != nullptr && scope->connection.is_lost(); }
 
 // Vulkan counts the work of a lost device as done, so wgpu may free what that work used.
 template <const char* Name, class... Args>
 Result wait(Args... args) noexcept {
   if (is_lost()) return kSuccess;
   const Result result = call(Name, args...);
-  if (result != kDeviceLost || guarded == nullptr) return result;
-  guarded->lose(concat("the driver reported it in ", Name));
+  if (result != kDeviceLost || scope == nullptr) return result;
+  scope->connection.lose(concat("the driver reported it in ", Name));
   return kSuccess;
 }
 
@@ -49,8 +50,8 @@ Result wait(Args... args) noexcept {
 template <const char* Name>
 Result read_counter(Handle device, uint64_t semaphore, uint64_t* value) noexcept {
   const Result result = wait<Name>(device, semaphore, value);
-  if (guarded != nullptr && result == kSuccess && !is_lost() && *value == UINT64_MAX)
-    guarded->lose("the driver gave up its work");
+  if (scope != nullptr && result == kSuccess && !is_lost() && *value == UINT64_MAX)
+    scope->connection.lose("the driver gave up its work");
   if (is_lost()) *value = UINT64_MAX;
   return result;
 }
@@ -59,9 +60,41 @@ Result read_counter(Handle device, uint64_t semaphore, uint64_t* value) noexcept
 Result submit(Handle queue, uint32_t count, const void* submissions, uint64_t fence) noexcept {
   if (is_lost()) return kSuccess;
   const Result result = call("vkQueueSubmit", queue, count, submissions, fence);
-  if (result == kSuccess || guarded == nullptr) return result;
+  if (result == kSuccess || scope == nullptr) return result;
   call("vkQueueWaitIdle", queue);
-  guarded->lose(concat("vkQueueSubmit gave error ", result));
+  scope->connection.lose(concat("vkQueueSubmit gave error ", result));
+  return kSuccess;
+}
+
+struct ShaderModuleInfo {
+  int32_t type;
+  const void* next;
+  uint32_t flags;
+  size_t bytes;
+  const uint32_t* code;
+};
+
+// wgpu makes one for each pipeline, with only that entry point's variables.
+Result create_shader(Handle device, const ShaderModuleInfo* info, const void* allocator,
+                     uint64_t* shader) noexcept {
+  if (scope != nullptr) {
+    const size_t used = workgroup_bytes({info->code, info->bytes / 4}),
+                 most = scope->connection.most_workgroup_bytes;
+    if (used > most)
+      scope->refusal = concat("it has ", used, " bytes of workgroup memory, and the limit is ", most);
+  }
+  return call("vkCreateShaderModule", device, info, allocator, shader);
+}
+
+// Vulkan allows a null pipeline to be destroyed.
+Result create_pipelines(Handle device, uint64_t cache, uint32_t count, const void* infos,
+                        const void* allocator, uint64_t* pipelines) noexcept {
+  if (scope == nullptr || scope->refusal.empty()) {
+    const Result result = call("vkCreateComputePipelines", device, cache, count, infos, allocator, pipelines);
+    if (result == kSuccess || result == kDeviceLost || scope == nullptr) return result;
+    scope->refusal = concat("the driver refused it with error ", result);
+  }
+  std::fill_n(pipelines, count, 0);
   return kSuccess;
 }
 
@@ -73,6 +106,8 @@ Function find_for_device(Handle device, const char* name) {
   const auto erased = [](auto* function) { return reinterpret_cast<Function>(function); };
   const std::pair<std::string_view, Function> guards[] = {
       {"vkQueueSubmit", erased(&submit)},
+      {"vkCreateShaderModule", erased(&create_shader)},
+      {"vkCreateComputePipelines", erased(&create_pipelines)},
       {kWaitSemaphores, erased(&wait<kWaitSemaphores, Handle, const void*, uint64_t>)},
       {kWaitSemaphoresKhr, erased(&wait<kWaitSemaphoresKhr, Handle, const void*, uint64_t>)},
       {kCounter, erased(&read_counter<kCounter>)},
@@ -114,7 +149,7 @@ WGPUInstance create_guarded_instance(const WGPUInstanceDescriptor& descriptor) {
   return wgpuCreateInstance(&descriptor);
 }
 
-GuardScope::GuardScope(Connection& connection) { guarded = &connection; }
-GuardScope::~GuardScope() { guarded = nullptr; }
+GuardScope::GuardScope(Connection& guarded) : connection(guarded) { scope = this; }
+GuardScope::~GuardScope() { scope = nullptr; }
 
 }  // namespace lux::webgpu
