@@ -36,6 +36,7 @@ include(Dependencies)
 add_subdirectory(src)
 if(LUX_BUILD_CLI OR LUX_BUILD_TESTS)
   add_subdirectory(cli)
+  add_subdirectory(examples/custom_kernel)
   if(LINUX AND kzg IN_LIST lux_families) # The same three families make a Groth16 prover.
     add_subdirectory(examples/groth16)
   endif()
