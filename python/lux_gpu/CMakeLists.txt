@@ -15,6 +15,11 @@ lux_pytest(docs)
 if(LUX_BUILD_TESTS)
   add_test(NAME wheel COMMAND ${PROJECT_SOURCE_DIR}/tests/install/pip.sh ${Python_EXECUTABLE} --wheel ${PROJECT_BINARY_DIR})
 endif()
+if(LUX_BUILD_TESTS AND lux_webgpu)
+  set(pytest ${Python_EXECUTABLE} -B -m pytest -q -k webgpu)
+  lux_lavapipe_test(pytest_webgpu SUBSET ${pytest} python/tests/api/test_runtime.py)
+  lux_lavapipe_test(pytest_webgpu_all SLOW ${pytest} python/tests/api python/tests/cluster)
+endif()
 
 # Copies the file of `target` to lux_gpu/<path>. A wheel cannot hold links.
 function(lux_python_copy target path)
@@ -28,8 +33,12 @@ endfunction()
 
 lux_python_copy(luxgpu_core lib/libluxgpu.so.${PROJECT_VERSION_MAJOR})
 lux_python_copy(luxgpu_cli bin/luxgpu)
+if(lux_webgpu)
+  lux_python_copy(luxgpu_backend_webgpu lib/libluxgpu_backend_webgpu.so)
+  lux_python_copy(lux_wgpu lib/${lux_wgpu_path})
+endif()
 
-# The plugin is linked again from the same objects, with a search path that only a wheel may have: anywhere else
+# The CUDA plugin is linked again from the same objects, with a search path that only a wheel may have: anywhere else
 # it would lead to a directory that another user might make.
 if(TARGET luxgpu_backend_cuda)
   add_library(lux_gpu_cuda MODULE $<TARGET_OBJECTS:luxgpu_backend_cuda>)

@@ -36,8 +36,11 @@ def borrow(
 
 
 def device_of(gpu: Context) -> tuple[int, int]:
+    """Every export passes here. WebGPU's and Metal's addresses are no pointers, and must not leave."""
     if gpu.backend not in ("cpu", "cuda"):
-        raise BufferError(f"the memory of the {gpu.backend} backend cannot be shared")
+        raise BufferError(
+            f"DLPack cannot share the {gpu.backend} backend's memory: numpy() copies it to the host"
+        )
     return (CPU, 0) if gpu.backend == "cpu" else (CUDA, gpu.device)
 
 

@@ -23,7 +23,8 @@ class Array(ProcessBound):
     """A dense array in the memory of a context's device, for data that stays there between calls.
 
     `Array(shape, dtype)` is uninitialised. With `pinned` it is page-locked host memory, which a GPU reads
-    with no staging copy. Any DLPack consumer, such as torch.from_dlpack(), shares it without a copy.
+    with no staging copy. Any DLPack consumer, such as torch.from_dlpack(), shares it without a copy,
+    unless it is in WebGPU's or Metal's memory.
     """
 
     __slots__ = ("_dtype", "_foreign", "_gpu", "_memory", "_pinned", "_shape", "_stream")

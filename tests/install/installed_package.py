@@ -23,6 +23,7 @@ def check_contents() -> None:
     for file in ("py.typed", "_native.pyi", "licenses/nanobind/LICENSE", "licenses/libhwy"):
         assert (home / file).exists(), file
     assert (home / "lib/libluxgpu_backend_cuda.so").exists() == hpc_ai_opt.BUILT_WITH_CUDA
+    assert (home / "lib/libluxgpu_backend_webgpu.so").exists() == (home / "licenses/wgpu-native").exists()
 
 
 def check_mainnet(blocks: list[Path]) -> None:

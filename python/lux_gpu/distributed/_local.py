@@ -4,7 +4,7 @@ import copy
 import logging
 import os
 import signal
-from typing import Any, Literal
+from typing import Any
 
 import dask.config
 from distributed import Nanny, Scheduler, SpecCluster
@@ -12,8 +12,7 @@ from distributed import Nanny, Scheduler, SpecCluster
 from lux_gpu import _native, runtime
 from lux_gpu._checks import choice, integer
 from lux_gpu.distributed._tls import Security
-
-type Backend = Literal["auto", "cpu", "cuda"]
+from lux_gpu.runtime import Backend
 
 _LOOPBACK = "127.0.0.1"
 # Dask always opens an HTTP port, which asks for no certificate. Without routes it serves nothing.
@@ -56,11 +55,8 @@ def dask_setup(_worker: object) -> None:
 
 def environments(workers: int | None, backend: Backend) -> list[dict[str, str]]:
     """Each worker's variables, which give its default context one GPU and a share of the cores."""
-    gpus = _gpus() if choice("backend", backend, {"auto": True, "cpu": False, "cuda": True}) else []
-    if backend == "cuda" and not gpus:
-        runtime.Context("cuda")  # It raises, and says why there is none.
-    if backend == "auto" and os.environ.get("LUX_GPU_BACKEND") == "cpu":
-        gpus = []
+    backend = _resolved(backend)
+    gpus = _gpus() if backend == "cuda" else []
     count = max(len(gpus), 1) if workers is None else integer("workers", workers, 16)
     if count == 0:
         raise ValueError("workers must be at least 1")
@@ -68,11 +64,18 @@ def environments(workers: int | None, backend: Backend) -> list[dict[str, str]]:
     return [
         {
             "LUX_GPU_THREADS": threads,
-            "LUX_GPU_BACKEND": "cuda" if gpus else "cpu",
+            "LUX_GPU_BACKEND": backend,
             "CUDA_VISIBLE_DEVICES": gpus[index % len(gpus)] if gpus else "",
         }
         for index in range(count)
     ]
+
+
+def _resolved(backend: Backend) -> Backend:
+    """The backend that a context would get, found without taking memory on a CUDA device."""
+    choice("backend", backend, runtime._BACKENDS)
+    wanted = (os.environ.get("LUX_GPU_BACKEND") or "auto") if backend == "auto" else backend
+    return "cuda" if wanted in ("auto", "cuda") and _gpus() else runtime.Context(backend).backend
 
 
 def _gpus() -> list[str]:

@@ -15,7 +15,7 @@ from lux_gpu.distributed import _combine, _local, _shards
 from lux_gpu.distributed._shards import Ragged, Rows
 from lux_gpu.distributed._workers import Job, Workers
 from lux_gpu.operands import Items, Scalars
-from lux_gpu.runtime import shared_context
+from lux_gpu.runtime import Backend, shared_context
 
 _VERIFIERS = (
     bls.verify,
@@ -36,7 +36,7 @@ class Cluster:
     """
 
     def __init__(
-        self, client: Client | None = None, *, workers: int | None = None, backend: _local.Backend = "auto"
+        self, client: Client | None = None, *, workers: int | None = None, backend: Backend = "auto"
     ) -> None:
         on_this_host = client is None
         with ExitStack() as owned:

@@ -40,7 +40,7 @@ class Tensor(_native.Tensor):
     """A tensor, as the functions of `lux_gpu.tensor` make it.
 
     `+`, `-`, `*`, `/` and `@` broadcast as in NumPy, and run on the left operand's context. Any DLPack
-    consumer shares a tensor without a copy, and must not write to it.
+    consumer shares a CPU or CUDA tensor without a copy, and must not write to it.
     """
 
     __slots__ = ()

@@ -12,12 +12,12 @@ from support import Put, rows
 import lux_gpu as lux
 
 
-@pytest.fixture(scope="session", params=["cpu", "cuda"])
+@pytest.fixture(scope="session", params=["cpu", "cuda", "webgpu"])
 def gpu(request: pytest.FixtureRequest, absent: Callable[[str, str], NoReturn]) -> lux.Context:
     try:
         return lux.Context(request.param)
     except RuntimeError as error:
-        absent("cuda", str(error))
+        absent(request.param, str(error))
 
 
 @pytest.fixture(scope="session")
@@ -25,6 +25,21 @@ def cuda(absent: Callable[[str, str], NoReturn]) -> lux.Context:
     if "cuda" not in lux.runtime.backends():
         absent("cuda", "there is no CUDA backend")
     return lux.Context("cuda")
+
+
+@pytest.fixture(scope="session")
+def webgpu(absent: Callable[[str, str], NoReturn]) -> lux.Context:
+    if "webgpu" not in lux.runtime.backends():
+        absent("webgpu", "there is no WebGPU backend")
+    return lux.Context("webgpu")
+
+
+@pytest.fixture
+def torch_device(gpu: lux.Context) -> str:
+    """PyTorch's name for the memory of `gpu`, for tests that share it."""
+    if gpu.backend == "webgpu":
+        pytest.skip("WebGPU's memory cannot be shared")
+    return gpu.backend
 
 
 @pytest.fixture(params=["host", "resident", "torch"])
@@ -35,7 +50,8 @@ def put(request: pytest.FixtureRequest, gpu: lux.Context) -> Put:
     if request.param == "resident":
         return lambda data: lux.Array.copy_of(rows(data), gpu=gpu)
     torch = pytest.importorskip("torch")
-    return lambda data: torch.from_numpy(np.array(rows(data))).to(gpu.backend)
+    device = "cuda" if gpu.backend == "cuda" else "cpu"
+    return lambda data: torch.from_numpy(np.array(rows(data))).to(device)
 
 
 @pytest.fixture(scope="session")

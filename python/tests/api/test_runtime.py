@@ -84,14 +84,37 @@ def test_an_input_with_gaps_is_read_by_its_strides(gpu):
     )
 
 
-def test_pytorch_shares_a_result_that_outlives_its_array(gpu):
+def test_pytorch_shares_a_result_that_outlives_its_array(gpu, torch_device):
     torch = pytest.importorskip("torch")
     digests = lux.hash.sha256(lux.Array.copy_of(MESSAGES, gpu=gpu))
     shared = torch.from_dlpack(digests)
     assert shared.data_ptr() == torch.from_dlpack(digests).data_ptr()
     del digests
     lux.hash.keccak256(lux.Array.copy_of(MESSAGES, gpu=gpu))
-    assert (shared.device.type, flat(shared.cpu())) == (gpu.backend, DIGESTS)
+    assert (shared.device.type, flat(shared.cpu())) == (torch_device, DIGESTS)
+
+
+def test_an_address_of_webgpu_reaches_no_consumer(webgpu):
+    array = lux.Array.copy_of(MESSAGES, gpu=webgpu)
+    for consume in (np.from_dlpack, lux.tensor.from_dlpack, lux.Array.__dlpack__):
+        with pytest.raises(BufferError, match=r"webgpu.*numpy\(\)"):
+            consume(array)
+    with pytest.raises(ValueError, match=r"backend|device"):
+        lux.hash.sha256(array, gpu=lux.Context("cpu"))
+    assert (np.asarray(array) == MESSAGES).all()
+    assert lux.Stream(webgpu).native == 0
+    pinned = lux.Array.copy_of(MESSAGES, gpu=webgpu, pinned=True)
+    assert (np.from_dlpack(pinned) == MESSAGES).all()
+
+
+def test_a_tensor_on_webgpu_is_copied_and_never_shared(webgpu):
+    ones = lux.tensor.ones(3, gpu=webgpu)
+    for consume in (np.from_dlpack, lux.tensor.from_dlpack):
+        with pytest.raises(BufferError, match="webgpu"):
+            consume(ones)
+    with pytest.raises(ValueError, match=r"device|host"):
+        lux.tensor.from_dlpack(np.ones(3, "f"), gpu=webgpu)
+    assert np.from_dlpack(lux.tensor.tensor(ones, gpu=lux.Context("cpu"))).tolist() == [1] * 3
 
 
 def test_streams_order_their_work(gpu):

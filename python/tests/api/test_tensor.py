@@ -80,10 +80,10 @@ def test_layers(gpu: lux.Context, random: np.random.Generator) -> None:
     close(T.dequantize_int8(*T.quantize_int8(x)), (a / scale).round() * scale)
 
 
-def test_dlpack_shares_memory_both_ways(gpu: lux.Context) -> None:
+def test_dlpack_shares_memory_both_ways(gpu: lux.Context, torch_device: str) -> None:
     torch = pytest.importorskip("torch")
     for dtype in (torch.float32, torch.bfloat16, torch.int64):
-        source = torch.arange(7, device=gpu.backend).to(dtype)[1:].reshape(2, 3)
+        source = torch.arange(7, device=torch_device).to(dtype)[1:].reshape(2, 3)
         t = T.from_dlpack(source)
         assert t.gpu.backend == gpu.backend
         assert torch.from_dlpack(t).data_ptr() == source.data_ptr()

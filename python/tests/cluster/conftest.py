@@ -8,10 +8,10 @@ import lux_gpu as lux
 from lux_gpu.distributed import Cluster
 
 
-@pytest.fixture(scope="session", params=["cpu", "cuda"])
+@pytest.fixture(scope="session", params=["cpu", "cuda", "webgpu"])
 def backend(request, absent):
     if request.param not in lux.runtime.backends():
-        absent("cuda", "there is no CUDA backend")
+        absent(request.param, f"there is no {request.param} backend")
     return request.param
 
 

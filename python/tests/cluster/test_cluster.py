@@ -97,6 +97,14 @@ def test_each_worker_gets_one_of_the_visible_gpus(monkeypatch):
         gpus(0, "auto")
 
 
+def test_workers_get_the_backend_that_is_named(backend, monkeypatch):
+    monkeypatch.setenv("LUX_GPU_BACKEND", backend)
+    for asked in ("auto", backend):
+        assert [each["LUX_GPU_BACKEND"] for each in _local.environments(2, asked)] == [backend] * 2
+    with pytest.raises(RuntimeError, match="metal"):
+        _local.environments(1, "metal")
+
+
 def test_resident_bases_are_made_once_and_freed_when_dropped(cluster, load):
     def handles():
         import gc
