@@ -12,12 +12,14 @@ static LuxError device_count(int* count) {
 }
 
 const LuxBackendPlugin* lux_gpu_backend_init(const LuxHostServices* host) {
-  static const LuxRuntimeOps runtime = {.size = sizeof runtime, .device_count = device_count};
+  static LuxRuntimeOps runtime;
   static LuxBackendPlugin table;
   const char* path = getenv("LUX_WRAPPED_PLUGIN");
   void* wrapped = path != NULL ? dlopen(path, RTLD_NOW) : NULL;
   if (wrapped == NULL) return NULL;
   table = *((Init)dlsym(wrapped, "lux_gpu_backend_init"))(host);
+  runtime = *table.runtime;
+  runtime.device_count = device_count;
   table.runtime = &runtime;
   return &table;
 }
