@@ -16,9 +16,14 @@ namespace lux::core {
 namespace {
 
 std::atomic<unsigned> forks{0};
+// The GPU backends may share one driver, so AUTO takes none of them in the child of a process that used any.
+std::atomic<bool> has_gpu{false}, parent_had_gpu{false};
 
 [[gnu::constructor]] void count_forks() {
-  after_fork([] { ++forks; });
+  after_fork([] {
+    ++forks;
+    parent_had_gpu = has_gpu.load();
+  });
 }
 
 struct LoadLock : std::mutex {};
@@ -50,6 +55,7 @@ Backend::Backend(LuxBackend id) : id_(id), forks_at_load_(forks) {
     plugin_ = id == LUX_BACKEND_CPU ? cpu::plugin(LUX_CPU_PORTABLE) : load_plugin(id, backend_name(id));
     check(plugin_.runtime->device_count(&devices_));
     if (devices_ <= 0) fail(LUX_ERROR_DEVICE_NOT_FOUND, "it has no device");
+    if (id != LUX_BACKEND_CPU) has_gpu = true;
   } catch (const std::runtime_error& error) {
     devices_ = 0;
     why_absent_ = error.what();
@@ -93,6 +99,7 @@ Choice choose_backend(LuxBackend requested) {
           " is not a LuxBackend");
   if (requested == LUX_BACKEND_AUTO) requested = backend_from_environment();
   if (requested != LUX_BACKEND_AUTO) return {Backend::get(requested), false};
+  if (parent_had_gpu) return {Backend::get(LUX_BACKEND_CPU), true};
   const auto is_hardware = [](LuxBackend id) {
     if (!Backend::get(id).available()) return false;
     const LuxRuntimeOps& runtime = Backend::get(id).runtime();
