@@ -1,4 +1,4 @@
-// A blob's elements and its domain, on the host and on a CUDA device.
+// A blob's elements and its domain, on the host and on a GPU.
 #pragma once
 
 #include <lux/gpu/plugin/blob.h>

@@ -1,4 +1,4 @@
-// The terms of a LuxBlsTask, for the CPU and CUDA backends.
+// The terms of a LuxBlsTask, for all backends.
 #pragma once
 
 #include <lux/gpu/plugin/bls.h>

@@ -1,4 +1,4 @@
-// What the CPU and CUDA backends share of the cell family's sums of points.
+// What the backends share of the cell family's sums of points.
 #pragma once
 
 #include <lux/gpu/plugin/cell.h>

@@ -41,22 +41,26 @@ using HostTable = GeneratorTable<Layout>;
 static_assert(sizeof(HostTable) == 2 * sizeof(GeneratorRow));
 
 // `which` is 0 for R, and 1 for A.
-LUX_INLINE void find_point(const DeviceClaims& claims, Rule rule, size_t item, size_t which, Work& work) {
-  const auto bytes = load<Integer<uint32_t>>(which == 0 ? claims.signatures.at(item) : claims.keys.at(item));
+LUX_INLINE Integer<uint32_t> point_bytes(const DeviceClaims& claims, size_t item, size_t which) {
+  return load<Integer<uint32_t>>(which == 0 ? claims.signatures.at(item) : claims.keys.at(item));
+}
+
+// As read_point().
+LUX_INLINE void store_point(Rule rule, const Integer<uint32_t>& bytes, const F& raised, size_t which,
+                            Work& work) {
   uint32_t valid = 0;
-  put(work.points, which, read_point(rule, bytes, power<kRootExponent>(radicand<F>(rule, bytes)), valid));
+  put(work.points, which, read_point(rule, bytes, raised, valid));
   work.points_valid[which] = valid;
 }
 
-// A mask, for valid points and scalars. `places` is at least that of the multipliers.
-LUX_INLINE uint32_t equation_holds(Rule rule, const GeneratorRow* generator, uint32_t places, Work& work) {
+// Of the equation's sides, after fill_joint_table(). `places` is at least that of the multipliers.
+LUX_INLINE Completed<F> difference(const GeneratorRow* generator, uint32_t places, const Work& work) {
   const auto& k = work.multipliers;
-  fill_joint_table<F>(work.points, work.table);
   const auto of_b = [&](uint32_t i, uint32_t row) {
     const uint32_t digit = k.of_b[2 * i + row];
     return SignedTerm<F>{look_up(generator[row], digit / 2), low_bit_mask(digit)};
   };
-  return counts_as_zero(rule, difference_var<F, Layout>(work.table, k.joint, places, of_b));
+  return difference_var<F, Layout>(work.table, k.joint, places, of_b);
 }
 
 }  // namespace lux::math::ed25519::per_thread

@@ -5,6 +5,8 @@
 //   covering<Vectors>(first, span)    the words of the vectors from `first` on that hold any of `span` bytes
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "math/hash/blake3.hpp"
@@ -31,6 +33,11 @@ LUX_INLINE std::array<uint32_t, 4 * Vectors> words_of(const Load& load) {
   return words;
 }
 
+// A choice between values. One between two elements of an array would index it.
+LUX_INLINE uint32_t either(bool condition, uint32_t if_true, uint32_t if_false) {
+  return condition ? if_true : if_false;
+}
+
 // The word that starts `bits` % 32 bits into `low`.
 LUX_INLINE uint32_t funnel(uint32_t low, uint32_t high, unsigned bits) {
 #ifdef __CUDA_ARCH__
@@ -48,9 +55,9 @@ LUX_INLINE auto read_words(const Reader& reader, const uint8_t* address, unsigne
   auto words = reader.template covering<kVectors>(address - skip, skip + size);
   // Registers cannot be indexed, so the words move down by two, by one, and then by bytes.
   LUX_UNROLL
-  for (size_t i = 0; i < kWords + 2; ++i) words[i] = (skip & 8) != 0 ? words[i + 2] : words[i];
+  for (size_t i = 0; i < kWords + 2; ++i) words[i] = either((skip & 8) != 0, words[i + 2], words[i]);
   LUX_UNROLL
-  for (size_t i = 0; i < kWords + 1; ++i) words[i] = (skip & 4) != 0 ? words[i + 1] : words[i];
+  for (size_t i = 0; i < kWords + 1; ++i) words[i] = either((skip & 4) != 0, words[i + 1], words[i]);
   LUX_UNROLL
   for (size_t i = 0; i < kWords; ++i) words[i] = funnel(words[i], words[i + 1], 8 * skip);
   return words;
@@ -76,7 +83,8 @@ LUX_INLINE auto read_block(const Reader& reader, const uint8_t* address, Index l
       const uint32_t place = 1U << (8 * (left & 3));
       LUX_UNROLL
       for (int i = 0; i < kBytes / 4; ++i) {
-        words[i] = i < end ? words[i] : i == end ? (words[i] & (place - 1)) | place * H::kMarker : 0;
+        words[i] =
+            either(i < end, words[i], either(i == end, (words[i] & (place - 1)) | place * H::kMarker, 0));
       }
     }
   }
@@ -115,6 +123,11 @@ LUX_INLINE auto digest_of(const Reader& reader, const uint8_t* data, const math:
   auto state = H::template initial<WordOf<H, Reader>>();
   absorb_blocks<H, Index>(reader, state, data, piece, 0, static_cast<Index>(H::blocks(piece.length)));
   return H::digest(state);
+}
+
+// A key below `classes` to sort messages by: the exponent of a size from 1 on, and three more bits.
+LUX_INLINE uint32_t size_class(float size, uint32_t classes) {
+  return std::min((std::bit_cast<uint32_t>(size) - std::bit_cast<uint32_t>(1.0F)) >> 20, classes - 1);
 }
 
 // A thread joins a run of 16 values of a BLAKE3 tree, which is about as much work as a chunk is.

@@ -119,8 +119,9 @@ struct TableStep {
   }
 };
 
-// Thread t writes the items t, t + threads, ..., which share an inversion.
-template <class Curve>
+// Thread t writes the items t, t + threads, ..., which share an inversion. Sink::put(address, size, fill)
+// has fill(bytes) make the bytes for that address.
+template <class Curve, class Sink>
 struct Write {
   LuxPoints out;
   uint32_t size;  // of a point
@@ -153,25 +154,22 @@ struct Write {
     LUX_NO_UNROLL
     for (uint32_t j = 0; j < own; ++j) {
       const uint32_t i = first + j * threads;
-      uint8_t* bytes = address(out.data, i * out.stride);
-      if (valid != nullptr && valid[i] == 0) {
-        write_bad_point<Curve>(bytes, out.format, size);
-        continue;
-      }
       const Item<Curve> item = items[i];
       Affine<F> point{item.point.x, item.point.y};
       if (!is_affine) point = rescaled(point.x, point.y, inverses[j]);
-      write_point<Curve>(bytes, out.format, is_zero(item.point.z) != 0 ? Affine<F>{} : point);
+      Sink::put(address(out.data, i * out.stride), size, [&](uint8_t* bytes) LUX_INLINE_LAMBDA {
+        if (valid != nullptr && valid[i] == 0) return write_bad_point<Curve>(bytes, out.format, size);
+        write_point<Curve>(bytes, out.format, is_zero(item.point.z) != 0 ? Affine<F>{} : point);
+      });
     }
   }
 };
 
 constexpr size_t items_for(const PointJob& job) { return job.count * (job.step == LUX_STEP_ADD ? 2 : 1); }
 
-// Calls launch(threads, kernel) for each kernel of the job. `items` has room for items_for(job).
+// Calls launch(threads, kernel) for each kernel of the job before Write. `items` has room for items_for(job).
 template <class Curve, class Faults, class Launch>
-void launch_job(const PointJob& job, const Faults& faults, Item<Curve>* items, size_t busy,
-                const Launch& launch) {
+void launch_steps(const PointJob& job, const Faults& faults, Item<Curve>* items, const Launch& launch) {
   const Findings<Faults> findings{faults, bytes_of(job.verdicts)};
   const auto read = [&](const LuxPoints& from, Fault fault, Item<Curve>* to) {
     launch(job.count, Read<Curve, Faults>{from, job.source_shift(), fault, findings, to});
@@ -187,9 +185,6 @@ void launch_job(const PointJob& job, const Faults& faults, Item<Curve>* items, s
   } else if (job.step != LUX_STEP_KEEP) {
     launch(job.count, Multiply<Curve>{job.scalars, items});
   }
-  if (job.out.data.size == 0) return;
-  const auto write = Write<Curve>::of(job, items, busy);
-  launch(write.threads, write);
 }
 
 }  // namespace lux::point_threads

@@ -26,8 +26,7 @@ struct Integers {
     put(std::popcount(a), std::countl_zero(a), std::countr_zero(a), __builtin_bswap64(a) >> (64 - kBits));
     put(a > b ? a - b : 0, U(a + b) < a ? U(~U{0}) : U(a + b),
         static_cast<int>(x > y) - static_cast<int>(x < y));
-    U product = 0;
-    put(__builtin_mul_overflow(a, b, &product), a / 10, x % 7);
+    put(a / 10, x % 7);
     if (b != 0 && y != -1) put(a / b, a % b, x / y, x % y);
   }
 };

@@ -40,6 +40,17 @@ struct Quads {
   }
 };
 
+struct Pairs {
+  const uint64_t* in;
+  uint64_t* out;
+
+  void operator()(uint32_t item) const {
+    auto words = load_aligned<std::array<uint64_t, 3>, uint64_t>(in + size_t{3} * item);
+    for (uint64_t& word : words) word += in[item];
+    store_aligned<uint64_t>(out + size_t{3} * item, words);
+  }
+};
+
 // Pointers whose target is known only at run time.
 struct AnyRegion {
   static constexpr uint8_t kTable[] = "a table of constants, of an odd length";
@@ -78,6 +89,7 @@ TEST_F(Shaders, AccessesOfAnySizeAndAlignment) {
   expect_same<AnyAlignment>(kCases, random_bytes(random, kCases * kItemBytes),
                             random_bytes(random, kCases * kItemBytes));
   const std::vector<uint64_t> wide = awkward_words(8 * kCases);
+  expect_same<Pairs>(kCases, wide, std::vector<uint64_t>(3 * kCases));
   expect_same<Quads>(kCases, std::vector<uint32_t>(wide.begin(), wide.end()),
                      std::vector<uint32_t>(8 * kCases));
 }

@@ -107,9 +107,13 @@ class Expansion : public IRBuilder<> {
       std::vector<Value*> words = split(low), result;
       append_range(words, split(high));
       for (unsigned i = right / 32; result.size() < bits / 32; ++i) {
-        result.push_back(right % 32 == 0 ? words[i]
-                                         : CreateOr(CreateLShr(words[i], right % 32),
-                                                    CreateShl(words[i + 1], 32 - right % 32)));
+        if (right % 32 == 0) {
+          result.push_back(words[i]);
+          continue;
+        }
+        // Drivers know the rotation of one word. The parts of two cost less as a sum, which can shift a term.
+        Value *down = CreateLShr(words[i], right % 32), *up = CreateShl(words[i + 1], 32 - right % 32);
+        result.push_back(bits == 32 && high == low ? CreateOr(down, up) : CreateAdd(down, up));
       }
       return join(result);
     }

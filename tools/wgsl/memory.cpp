@@ -65,7 +65,7 @@ Memory::Index Memory::index_of(const Address& address, unsigned unit) {
   if (address.offset == 0 || address.offset % unit != 0) {
     return {code_.let(text(Index{address.base, address.offset}.plus(0), ">>", shift)), 0};
   }
-  return {code_.let(text("sar32(", address.base, ',', shift, ')')), address.offset / unit};
+  return {code_.remembered(text("sar32(", address.base, ',', shift, ')')), address.offset / unit};
 }
 
 Memory::Span Memory::span_of(const Instruction& access, const Address& address) {
@@ -87,7 +87,7 @@ std::string Memory::word(const Region& region, const Index& index, int64_t more)
   }
   // A constant index past the end is an error in WGSL, even where it is never reached.
   const bool outside = index.base.empty() && 4 * static_cast<uint64_t>(index.offset + more) >= region.size;
-  const std::string at = outside ? literal(0) : code_.let(index.plus(more));
+  const std::string at = outside ? literal(0) : index.plus(more);
   return name_of(region) + (view == kQuads ? text('[', at, "/4u][", at, "%4u]") : text('[', at, ']'));
 }
 
@@ -104,6 +104,7 @@ Words Memory::in_its_region(const Instruction& instruction, const Address& addre
     const Words words = access(*region);
     for (size_t i = 0; i < count; ++i) code_.line(results[i], '=', words[i], ';');
     code_.line(region != touched.back() ? "}else" : "}");
+    code_.forget();
   }
   return results;
 }

@@ -40,6 +40,12 @@ std::string Code::let(const std::string& expression) {
   return name;
 }
 
+std::string Code::remembered(const std::string& expression) {
+  std::string& name = remembered_[expression];
+  if (name.empty()) name = let(expression);
+  return name;
+}
+
 const char* Scalar::type() const {
   if (is_float) return "f32";
   return room() == 1 ? "bool" : room() == 32 ? "u32" : room() == 64 ? "w64" : "vec4<u32>";
@@ -55,6 +61,7 @@ std::string literal(uint32_t value) { return text(value, 'u'); }
 
 Words words_of(const Scalar& scalar) {
   const std::string& value = scalar.text;
+  if (!scalar.literal_words.empty()) return scalar.literal_words;
   if (scalar.is_float) return {text("bitcast<u32>(", value, ')')};
   if (scalar.room() == 1) return {text("u32(", value, ')')};
   if (scalar.room() == 32) return {value};

@@ -4,6 +4,7 @@
 #include <llvm/IR/DataLayout.h>
 #include <llvm/IR/Type.h>
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,9 @@ class Code {
   std::string fresh_name() { return text('v', names_++); }
   // A name or a literal with the expression's value.
   std::string let(const std::string& expression);
+  // The same for an expression that reads no variable. Its name serves again until the next forget().
+  std::string remembered(const std::string& expression);
+  void forget() { remembered_.clear(); }
 
   // The statements that write() adds, which are taken out again.
   template <class Write>
@@ -34,6 +38,7 @@ class Code {
  private:
   std::string body_;
   size_t names_ = 0;
+  std::map<std::string, std::string> remembered_;
 };
 
 // An integer lies in the narrowest of bool, u32, the prelude's w64 and vec4<u32> that holds it, with zeros
@@ -43,6 +48,7 @@ struct Scalar {
   bool is_float;
   unsigned offset;  // in bits, of its place in the whole value's memory
   std::string text;
+  std::vector<std::string> literal_words = {};  // of an integer constant
 
   // The bits of the WGSL type.
   unsigned room() const { return bits == 1 ? 1 : bits <= 32 ? 32 : bits <= 64 ? 64 : 128; }

@@ -29,10 +29,14 @@ void Statements::assign_phis(const BasicBlock& from, const BasicBlock& to) {
 }
 
 void Statements::write_body(const BasicBlock& block) {
+  code_.forget();
   for (const Instruction& instruction : block) {
     if (instruction.isTerminator() || isa<AllocaInst>(instruction)) continue;
     Scalars result = result_of(instruction);
-    for (Scalar& scalar : result) scalar.text = code_.let(scalar.text);
+    // Most addresses with constant offsets are never needed: address() looks through them.
+    const auto* element = dyn_cast<GetElementPtrInst>(&instruction);
+    const bool displaced = element != nullptr && element->hasAllConstantIndices();
+    for (Scalar& scalar : result) scalar.text = displaced ? '(' + scalar.text + ')' : code_.let(scalar.text);
     values_[&instruction] = std::move(result);
   }
 }
@@ -67,6 +71,7 @@ Scalars Statements::constant(const Constant& value) {
     for (Scalar& scalar : result) {
       const Scalar whole{scalar.room(), scalar.is_float, 0, {}};
       scalar.text = scalar.bits != 1 ? from_words(whole, words) : bits.isZero() ? "false" : "true";
+      if (scalar.room() == 64) scalar.literal_words = {words[0], words[1]};
     }
     return result;  // These are whole expressions of the highest precedence.
   }

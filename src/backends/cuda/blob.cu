@@ -1,12 +1,12 @@
 // Field elements to and from scalars, and the opening of blobs by math/polynomial/halving.hpp.
-#include "backends/blob_layout.hpp"
+#include "backends/blob_opening.hpp"
 #include "backends/cuda/runtime/pipeline.hpp"
 #include "backends/cuda/runtime/thread_index.cuh"
 
 namespace lux::cuda {
 namespace {
 
-using blob::kElementBytes, blob::kElements;
+using blob::kElementBytes;
 using F = blob::Field<uint32_t>;
 using Roots = math::RootPair<F>;
 
@@ -28,52 +28,20 @@ __global__ void __launch_bounds__(kThreads)
   blob::write_element(elements + i * kElementBytes, load_aligned<F::Integer>(scalars + i * kElementBytes));
 }
 
-template <class Step>
-__device__ __forceinline__ void run_level(F* values, uint32_t level, const Roots* roots, const Step& step) {
-  LUX_NO_UNROLL
-  for (uint32_t j = threadIdx.x; j < kElements / 2 >> level; j += kOpenThreads) {
-    F *const first = values + (2 * j << level), *const second = first + (1 << level);
-    F a = load_aligned<F>(first), b = load_aligned<F>(second);
-    step(a, b, load_aligned<Roots>(roots + j));
-    store_aligned(first, a);
-    store_aligned(second, b);
-  }
-  __syncthreads();
-}
+struct Block {
+  static constexpr uint32_t kThreads = kOpenThreads;
 
-// A block takes a blob. The quotients of `task` are never empty, since it works there.
+  static __device__ __forceinline__ uint32_t index() { return blockIdx.x; }
+  static __device__ __forceinline__ uint32_t thread() { return threadIdx.x; }
+  static __device__ __forceinline__ void meet() { __syncthreads(); }
+  static __device__ __forceinline__ void raise(uint32_t* to, uint32_t value) { atomicMax(to, value); }
+};
+
 __global__ void __launch_bounds__(kOpenThreads)
     open_kernel(LuxOpenTask task, const Roots* roots, bool divides) {
   __shared__ F zs[blob::kBits];
   __shared__ uint32_t fault;
-  const auto* const elements = static_cast<const uint8_t*>(task.blobs.data) + blockIdx.x * blob::kBytes;
-  F* const values = static_cast<F*>(task.quotients.data) + blockIdx.x * kElements;
-  if (threadIdx.x == 0) fault = LUX_NO_FAULT;
-  __syncthreads();
-  if (threadIdx.x < blob::kBits) {
-    const auto z = load_aligned<F::Integer>(static_cast<const F*>(task.zs) + blockIdx.x);
-    zs[threadIdx.x] = math::squared(F::from_integer(z), threadIdx.x);
-  }
-  for (uint32_t i = threadIdx.x; i < kElements; i += kOpenThreads) {
-    F::Integer scalar;
-    if (!blob::read_element(elements + i * kElementBytes, scalar)) atomicMin(&fault, i);
-    store_aligned(values + i, F::residue(scalar));
-  }
-  __syncthreads();
-
-  LUX_NO_UNROLL
-  for (uint32_t level = 0; level < blob::kBits; ++level) {
-    run_level(values, level, roots, [&](F& a, F& b, const Roots& x) { math::halve(a, b, x, zs[level]); });
-  }
-  if (threadIdx.x == 0) {  // It also takes the only pair of the next level.
-    store_aligned(static_cast<F*>(task.ys) + blockIdx.x, load_aligned<F>(values));
-    store_aligned(values, F{});
-    task.faults[blockIdx.x] = fault;
-  }
-  LUX_NO_UNROLL
-  for (uint32_t level = divides ? blob::kBits : 0; level-- > 0;) {
-    run_level(values, level, roots, [&](F& a, F& b, const Roots& x) { math::unhalve(a, b, x, zs[level]); });
-  }
+  blob::open_in_group(Block{}, task, roots, divides, zs, fault);
 }
 
 struct RootTable {

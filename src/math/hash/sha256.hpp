@@ -51,26 +51,44 @@ LUX_INLINE Word small_sigma(const Word& x) {
   return xor3(rotr32<A>(x), rotr32<B>(x), shr<Shift>(x));
 }
 
-// Section 6.2.2. `w` holds the last 16 words of the schedule, and the variables turn by renaming.
-template <class Word>
+// Section 6.2.2, step 1. `w` holds the last 16 words of the schedule, of which word T replaces the oldest.
+template <size_t T, class Word>
+LUX_INLINE void extend(std::array<Word, 16>& w) {
+  w[T % 16] = w[T % 16] + small_sigma<7, 18, 3>(w[(T + 1) % 16]) + w[(T + 9) % 16] +
+              small_sigma<17, 19, 10>(w[(T + 14) % 16]);
+}
+
+// Step 3. The variables turn by renaming.
+template <size_t T, class Word>
+LUX_INLINE void round(State<Word>& v, const Word& word, const Word& constant) {
+  constexpr size_t kA = 64 - T;
+  const Word &a = v[kA % 8], &b = v[(kA + 1) % 8], &c = v[(kA + 2) % 8];
+  const Word &e = v[(kA + 4) % 8], &f = v[(kA + 5) % 8], &g = v[(kA + 6) % 8];
+  Word &d = v[(kA + 3) % 8], &h = v[(kA + 7) % 8];
+  const Word sum = settled(settled(h + word + constant) + choose(e, f, g)) + big_sigma<6, 11, 25>(e);
+  d = d + sum;
+  h = sum + (big_sigma<2, 13, 22>(a) + majority(a, b, c));
+}
+
+// If Looped, a trip has 16 rounds, and the code is a quarter as long.
+template <bool Looped = false, class Word>
 LUX_INLINE void compress(State<Word>& state, std::array<Word, 16> w) {
   State<Word> v = state;
-  unrolled<64>([&](auto round) LUX_INLINE_LAMBDA {
-    constexpr size_t kT = decltype(round)::value;
-    constexpr uint32_t kConstant = kRoundConstants[kT];
-    Word& word = w[kT % 16];
-    if constexpr (kT >= 16) {
-      word = word + small_sigma<7, 18, 3>(w[(kT + 1) % 16]) + w[(kT + 9) % 16] +
-             small_sigma<17, 19, 10>(w[(kT + 14) % 16]);
-    }
-    constexpr size_t kA = 64 - kT;
-    const Word &a = v[kA % 8], &b = v[(kA + 1) % 8], &c = v[(kA + 2) % 8];
-    const Word &e = v[(kA + 4) % 8], &f = v[(kA + 5) % 8], &g = v[(kA + 6) % 8];
-    Word &d = v[(kA + 3) % 8], &h = v[(kA + 7) % 8];
-    const Word sum = settled(settled(h + word + Word(kConstant)) + choose(e, f, g)) + big_sigma<6, 11, 25>(e);
-    d = d + sum;
-    h = sum + (big_sigma<2, 13, 22>(a) + majority(a, b, c));
-  });
+  if constexpr (Looped) {
+    Flow<Word>::repeat(4, [&](uint32_t trip) LUX_INLINE_LAMBDA {
+      if (trip != 0) unrolled<16>([&](auto t) LUX_INLINE_LAMBDA { extend<decltype(t)::value>(w); });
+      unrolled<16>([&](auto t) LUX_INLINE_LAMBDA {
+        round<decltype(t)::value>(v, w[t], Flow<Word>::template constant<kRoundConstants>(16 * trip + t));
+      });
+    });
+  } else {
+    unrolled<64>([&](auto t) LUX_INLINE_LAMBDA {
+      constexpr size_t kT = decltype(t)::value;
+      constexpr uint32_t kConstant = kRoundConstants[kT];
+      if constexpr (kT >= 16) extend<kT>(w);
+      round<kT>(v, w[kT % 16], Word(kConstant));
+    });
+  }
   LUX_UNROLL
   for (size_t i = 0; i < state.size(); ++i) state[i] = state[i] + v[i];
 }

@@ -8,7 +8,11 @@ namespace lux::math::sha256 {
 
 template <class Word>
 LUX_INLINE State<Word> compressed(State<Word> state, const std::array<Word, 16>& block) {
+#ifdef LUX_WGSL
+  compress<true>(state, block);  // A shader may still have a copy at each use.
+#else
   compress(state, block);
+#endif
   return state;
 }
 

@@ -200,10 +200,10 @@ TEST_P(Blobs, OutputsMayReplaceInputs) {
   EXPECT_EQ(verify(PointClaims{claim.commitments, element(5), value, blob}), Bytes{1});
 }
 
-class BlobsOnCuda : public Blobs {};
-LUX_ON_CUDA(BlobsOnCuda);
+class BlobsOnAGpu : public Blobs {};
+LUX_ON_GPUS(BlobsOnAGpu);
 
-TEST_P(BlobsOnCuda, ASetupIsRefusedByAnotherBackend) {
+TEST_P(BlobsOnAGpu, ASetupIsRefusedByAnotherBackend) {
   const std::unique_ptr<LuxGPU, void (*)(LuxGPU*)> cpu(lux_gpu_create_with_backend(LUX_BACKEND_CPU),
                                                        lux_gpu_destroy);
   for (const Call& call : all_calls()) {
@@ -212,8 +212,9 @@ TEST_P(BlobsOnCuda, ASetupIsRefusedByAnotherBackend) {
   }
 }
 
-TEST_P(BlobsOnCuda, OnlyAutoMovesAVerificationToTheCpu) {
+TEST_P(BlobsOnAGpu, OnlyAutoMovesAVerificationToTheCpu) {
   const std::unique_ptr<LuxGPU, void (*)(LuxGPU*)> automatic(lux_gpu_create(), lux_gpu_destroy);
+  if (lux_gpu_backend(automatic.get()) != backend()) GTEST_SKIP() << "AUTO picks another backend";
   for (const Call& call : all_calls()) {
     for (LuxGPU* context : {gpu, automatic.get()}) {
       ASSERT_OK(call.run(context, setup, views(arrays_of(call, 1)), 1, nullptr));

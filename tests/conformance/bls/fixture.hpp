@@ -52,8 +52,10 @@ struct Sums {
 // The calls on host memory. A failure fails the test.
 class Bls : public OnTarget {
  protected:
+  // An emulated one does not count.
+  static bool on_gpu() { return backend() != LUX_BACKEND_CPU && !on_lavapipe(); }
   // Enough items to be checked in groups, of which there are several.
-  static size_t grouped_count() { return backend() == LUX_BACKEND_CPU ? 260 : 20'000; }
+  static size_t grouped_count() { return on_gpu() ? 20'000 : 260; }
 
   bool verify(const Signed& item);
   Bytes verify_batch(const Pointers& signatures, const Pointers& messages, const Pointers& keys);

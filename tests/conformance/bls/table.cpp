@@ -69,7 +69,7 @@ TEST_P(Bls, SumsOfKeys) {
 }
 
 TEST_P(Bls, SumsOfKeysInSeveralPieces) {
-  if (backend() == LUX_BACKEND_CPU && !long_tests()) GTEST_SKIP() << "a long test on the CPU";
+  if (!on_gpu() && !long_tests()) GTEST_SKIP() << "a long test without a GPU";
   const Validators validators(50);
   Random random(5);
   std::vector<Indices> committees;
@@ -79,6 +79,23 @@ TEST_P(Bls, SumsOfKeysInSeveralPieces) {
   const Sums sums = aggregate_keys(make_table(validators.keys), committees);
   for (size_t i = 0; i < committees.size(); ++i)
     EXPECT_EQ(sums.points[i], key_of(validators.sum(committees[i])));
+}
+
+// WebGPU promises bindings of only 128 MiB, which end near key 1,398,100.
+TEST_P(Bls, SumsOfKeysFromBothEndsOfALargeTable) {
+  if (!on_gpu() && !long_tests()) GTEST_SKIP() << "a long test without a GPU";
+  constexpr uint32_t kKeys = 1'500'000, kDistinct = 47;
+  const Validators validators(kDistinct);
+  std::vector<Bytes> keys(kKeys);
+  for (uint32_t i = 0; i < kKeys; ++i) keys[i] = validators.keys[i % kDistinct];
+  std::vector<Indices> committees{{kKeys, 5}, {5, kKeys}, {}, {kKeys - 1, 5, kKeys - 2, 6}, {kKeys - 1}, {7}};
+  for (uint32_t index = 1'398'090; index < 1'398'110; ++index) committees.push_back({index, index + 1, 9});
+  const Sums sums = aggregate_keys(make_table(keys), committees);
+  for (size_t i = 0; i < committees.size(); ++i) {
+    for (uint32_t& index : committees[i]) index %= kDistinct;
+    EXPECT_EQ(sums.verdicts[i], i >= 3) << i;
+    EXPECT_EQ(sums.points[i], i < 3 ? Bytes(48, 0xFF) : key_of(validators.sum(committees[i]))) << i;
+  }
 }
 
 // Each signature is right for the signers that exist, so only the rules make the first five false.

@@ -71,7 +71,7 @@ TEST_P(Bls, OneTrueItemAmongFalseOnesIsFound) {
 // With one message the two also share a pair, and in one group they would pass without weights.
 TEST_P(Bls, TwoErrorsThatCancelAreBothFalse) {
   for (const size_t messages : {1, 20}) {
-    std::vector<Signed> items = items_sharing(messages, backend() == LUX_BACKEND_CPU ? 40 : grouped_count());
+    std::vector<Signed> items = items_sharing(messages, on_gpu() ? grouped_count() : 40);
     Bytes expected(items.size(), 1);
     for (const auto& [i, error] : {std::pair{3, 9}, {23, -9}}) {
       items[i].signature = sum_of_signatures({items[i].signature, sign(error, {})});
@@ -135,6 +135,7 @@ TEST_P(Bls, TheTagIsTheCallers) {
 
 // One thread's piece has 1024 items, and a GPU's 2^17.
 TEST_P(Bls, ABatchOfSeveralPieces) {
+  if (on_lavapipe() && !long_tests()) GTEST_SKIP() << "a long test on lavapipe";
   ASSERT_OK(lux_cpu_set_max_threads(1));
   const size_t piece = backend() == LUX_BACKEND_CPU ? 1024 : 1 << 17;
   std::vector<Signed> items = items_sharing(3, piece + 5);
@@ -170,7 +171,7 @@ TEST_P(Bls, AggregatesOfManyLengths) {
   std::vector<Aggregate> items{aggregate_of(pool, kBasic)};
   Bytes expected{1};
   EXPECT_EQ(verify_aggregates(items, kBasic), expected);
-  for (size_t i = 0; i < (backend() == LUX_BACKEND_CPU ? 48 : grouped_count()); ++i) {
+  for (size_t i = 0; i < (on_gpu() ? grouped_count() : 48); ++i) {
     const size_t kind = i % kinds.size();
     items.push_back(kinds[kind]);
     expected.push_back(kind != 2 && (kind < 4 || kind > 6));
@@ -217,7 +218,7 @@ TEST_P(Bls, SumsOfSignatures) {
 }
 
 TEST_P(Bls, ASumOfSignaturesThatIsLongerThanAPiece) {
-  if (backend() == LUX_BACKEND_CPU && !long_tests()) GTEST_SKIP() << "a long test on the CPU";
+  if (!on_gpu() && !long_tests()) GTEST_SKIP() << "a long test without a GPU";
   std::vector signatures((1 << 18) + 3, uncompressed(sign(1, {})));
   EXPECT_EQ(aggregate(signatures), uncompressed(sign((1 << 18) + 3, {})));
   signatures.back()[100] ^= 1;

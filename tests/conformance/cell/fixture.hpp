@@ -60,7 +60,7 @@ class Cells : public WithSetup {
   Extended recover(const CellList& list, const Bytes& expected);
 
   // Whether the target has time for large batches.
-  static bool is_fast() { return GetParam().level == LUX_CPU_AVX512 || long_tests(); }
+  static bool is_fast() { return (GetParam().level == LUX_CPU_AVX512 && !on_lavapipe()) || long_tests(); }
 };
 
 }  // namespace lux::test

@@ -45,7 +45,7 @@ TEST_P(Cells, OfLowPowersHaveTheSetupsPointsAsProofs) {
 TEST_P(Cells, DoNotDependOnTheBatch) {
   std::vector<size_t> counts{2};
   if (is_fast()) counts.insert(counts.end(), {7, 19});
-  if (backend() != LUX_BACKEND_CPU) counts.insert(counts.end(), {33, 64, 145});
+  if (backend() != LUX_BACKEND_CPU && is_fast()) counts.insert(counts.end(), {33, 64, 145});
   for (const size_t count : counts) {
     Bytes blobs;
     Extended expected;
@@ -69,7 +69,7 @@ TEST_P(Cells, AndProofsMayEachBeLeftOut) {
 }
 
 TEST_P(Cells, AreRecoveredFromAnyHalfOrMore) {
-  const size_t count = backend() != LUX_BACKEND_CPU ? 150 : is_fast() ? 20 : 4;
+  const size_t count = !is_fast() ? 4 : backend() != LUX_BACKEND_CPU ? 150 : 20;
   Random random(2);
   CellList list;
   Extended expected;

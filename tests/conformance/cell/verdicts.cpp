@@ -91,7 +91,7 @@ TEST_P(Cells, ThatAreMalformedSpoilOnlyTheirRuns) {
 }
 
 TEST_P(Cells, AreVerifiedAcrossPieces) {
-  if (backend() == LUX_BACKEND_CPU && !long_tests()) GTEST_SKIP() << "a long test";
+  if ((backend() == LUX_BACKEND_CPU || !is_fast()) && !long_tests()) GTEST_SKIP() << "a long test";
   constexpr size_t kPiece = 32768;
   CellList list;
   for (size_t i = 0; i < 2 * kPiece + 100; ++i)

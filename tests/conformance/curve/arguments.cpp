@@ -39,7 +39,7 @@ LuxBuffer inner(const LuxBuffer& buffer) { return lux_buffer_slice(buffer, 1, bu
 
 TEST_P(Curves, StridesInEveryMixOfUnalignedMemory) {
   constexpr LuxMemory kMemories[] = {LUX_MEMORY_HOST, LUX_MEMORY_PINNED, LUX_MEMORY_DEVICE};
-  const size_t count = on_gpu() ? 20'001 : 11;
+  const size_t count = on_real_gpu() ? 20'001 : 11;
   LuxStream* stream = lux_stream_create(gpu);
   size_t turn = 0;
   for (const LuxMemory from : kMemories) {
@@ -100,7 +100,7 @@ TEST_P(Curves, AConversionInPlaceAndAVeryLongStride) {
 TEST_P(Curves, TheMessageGivesTheLowestBadIndex) {
   const Group& group = Group::of(LUX_GROUP_BLS12_381_G1);
   constexpr LuxPointFormat kFormat = LUX_POINTS_JACOBIAN;
-  const size_t count = on_gpu() ? 600'000 : 400, size = lux_point_bytes(group.id, kFormat);
+  const size_t count = on_real_gpu() ? 600'000 : 400, size = lux_point_bytes(group.id, kFormat);
   const Bytes good = Multiples{group, count}.times(1, kFormat), scalars(count * LUX_SCALAR_BYTES);
   const Bytes off = off_the_curve(group, kFormat),
               outside = encoded(group, samples(group).back().point, kFormat);

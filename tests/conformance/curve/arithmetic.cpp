@@ -70,7 +70,7 @@ TEST_P(Curves, SumsOfEveryKindOfPoint) {
   for (const LuxGroup id : kGroups) {
     const Group& group = Group::of(id);
     for (const size_t count :
-         {size_t{1}, size_t{3}, size_t{9}, sums(group).count, size_t{on_gpu() ? 70'001U : 1100U}}) {
+         {size_t{1}, size_t{3}, size_t{9}, sums(group).count, size_t{on_real_gpu() ? 70'001U : 1100U}}) {
       const Cases cases = sums(group).tiled_to(count, count % 11);
       EXPECT_TRUE(
           same_items(add(group, cases.points, cases.others, usual_format(group)), cases.results, count))
@@ -82,7 +82,7 @@ TEST_P(Curves, SumsOfEveryKindOfPoint) {
 TEST_P(Curves, MultiplesOfEveryKindOfPoint) {
   for (const LuxGroup id : kGroups) {
     const Group& group = Group::of(id);
-    const Cases cases = multiples(group).tiled_to(on_gpu() ? 30'001 : multiples(group).count);
+    const Cases cases = multiples(group).tiled_to(on_real_gpu() ? 30'001 : multiples(group).count);
     EXPECT_TRUE(same_items(multiply(group, cases.points, cases.others, usual_format(group)), cases.results,
                            cases.count))
         << group.name;
@@ -93,7 +93,7 @@ TEST_P(Curves, MultiplesOfEveryKindOfPoint) {
 TEST_P(Curves, OneItemToACall) {
   for (const LuxGroup id : kGroups) {
     const Group& group = Group::of(id);
-    for (size_t i = 0; i < multiples(group).count; i += on_gpu() ? 16 : 1) {
+    for (size_t i = 0; i < multiples(group).count; i += backend() != LUX_BACKEND_CPU ? 16 : 1) {
       const Cases product = multiples(group).tiled_to(1, i), sum = sums(group).tiled_to(1, i);
       EXPECT_EQ(multiply(group, product.points, product.others, usual_format(group)), product.results)
           << group.name << ' ' << i;
@@ -111,7 +111,7 @@ TEST_P(Curves, APointOfOrderThree) {
   for (const Number& k : {group.order - 1, group.order, group.order + 1})
     append(three.others, scalar_bytes(k));
   for (const Cases& cases : {three.tiled_to(1, 0), three.tiled_to(1, 1), three.tiled_to(1, 2),
-                             three.tiled_to(on_gpu() ? 50'000 : 300)}) {
+                             three.tiled_to(on_real_gpu() ? 50'000 : 300)}) {
     EXPECT_TRUE(same_items(multiply(group, cases.points, cases.others, LUX_POINTS_JACOBIAN), cases.results,
                            cases.count));
     EXPECT_TRUE(same_items(multiply_fixed(group, point, cases.others, LUX_POINTS_JACOBIAN), cases.results,
@@ -162,11 +162,11 @@ TEST_P(Curves, AFixedBaseOfEveryKind) {
             << group.name << ", sample " << &sample - all.data();
       }
     };
-    expect_multiples(all[3], {1, 37, 1500});
+    expect_multiples(all[3], {1, 37, sized(1500, 300)});
     expect_multiples(all[0], {tabled_count()});
     if (!group.has_prime_order()) expect_multiples(all[6], {tabled_count()});
     if (!group.has_prime_order()) expect_multiples(all.back(), {tabled_count()});
-    if (on_gpu() || long_tests()) expect_multiples(all[4], {40'000, 600'000});
+    if (on_real_gpu() || long_tests()) expect_multiples(all[4], {40'000, 600'000});
   }
 }
 

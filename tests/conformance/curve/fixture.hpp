@@ -21,9 +21,10 @@ struct Converted {
 // The calls on whole arrays in host memory. A failure fails the test.
 class Curves : public OnTarget {
  protected:
-  static bool on_gpu() { return backend() != LUX_BACKEND_CPU; }
+  // Whether large batches take little time.
+  static bool on_real_gpu() { return backend() != LUX_BACKEND_CPU && !on_lavapipe(); }
   // Enough multiples of a fixed base for a table.
-  static size_t tabled_count() { return on_gpu() ? 30'000 : 200; }
+  static size_t tabled_count() { return on_real_gpu() ? 30'000 : 200; }
 
   Converted convert(const Group& group, const Bytes& points, LuxPointFormat from, LuxPointFormat to,
                     uint32_t flags = 0);

@@ -43,6 +43,12 @@ TEST_P(Hashes, MixedLengthsOnAnyNumberOfThreads) {
   }
 }
 
+// WebGPU sorts them in runs of 2,048.
+TEST_P(Hashes, MixedLengthsAroundASortedRun) {
+  for (const size_t count : {2047, 2048, 2049, 4500})
+    expect_right_everywhere(Messages(mixed_lengths(count, 9)));
+}
+
 TEST_P(Hashes, OneOddLengthAtTheEndOfManyEqualOnes) {
   Lengths lengths(300'000, 32);
   lengths.back() = 33;
@@ -60,6 +66,24 @@ TEST_P(Hashes, Blake3TreesOfEveryShape) {
   for (const LuxMemory memory : {LUX_MEMORY_HOST, LUX_MEMORY_DEVICE}) {
     EXPECT_TRUE(right(LUX_HASH_BLAKE3, messages, hash_in(memory, LUX_HASH_BLAKE3, messages)));
   }
+}
+
+// WebGPU takes a message 272 KiB further in each launch.
+TEST_P(Hashes, MessagesAroundWholeLaunches) {
+  constexpr size_t kSlice = 272 * kKiB;
+  static const Messages mixed(
+      {kSlice - 9, kSlice - 1, kSlice, 0, kSlice + 1, kSlice + 1, 7, 2 * kSlice, 3 * kSlice - 8}),
+      equal(Lengths(3, kSlice + 5));
+  expect_right_everywhere(mixed);
+  expect_right_everywhere(equal);
+}
+
+// WebGPU's default limit is 128 MiB.
+TEST_P(Hashes, ResidentMessagesPastABinding) {
+  if (!on_wgpu()) GTEST_SKIP() << "only WebGPU has bindings";
+  const Messages giant({5, 128 * kMiB + 1, 3000}), many(Lengths(2100, 64 * kKiB + 1));
+  for (const LuxHash hash : kHashes) EXPECT_TRUE(right(hash, giant, hash_in(LUX_MEMORY_DEVICE, hash, giant)));
+  EXPECT_TRUE(right(LUX_HASH_SHA256, many, hash_in(LUX_MEMORY_DEVICE, LUX_HASH_SHA256, many)));
 }
 
 TEST_P(Hashes, OneHugeMessageAmongSmallOnes) {

@@ -45,7 +45,8 @@ TEST_P(Kzg, CommitsOpensAndVerifies) {
 // The polynomial is (X - z) q(X) + 1 for a sparse q, and only q's terms have finite points.
 TEST_P(Kzg, OpensALongPolynomial) {
   constexpr size_t kPiece = size_t{1} << 22;
-  const size_t terms = backend() != LUX_BACKEND_CPU || long_tests() ? 2 * kPiece + 1000 : 50'001;
+  const size_t terms =
+      backend() != LUX_BACKEND_CPU || long_tests() ? sized(2 * kPiece + 1000, 50'001) : 50'001;
   const KnownSetup& setup = KnownSetup::of(LUX_CURVE_BN254);
   const Number& r = setup.group1.order;
   const size_t point_bytes = setup.srs.size() / setup.kPowers;

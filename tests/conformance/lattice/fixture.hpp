@@ -26,7 +26,7 @@ inline Bytes column(const Capsules& capsules, Bytes Capsule::* part) {
 class Mlkem : public OnTarget {
  protected:
   // On a GPU, enough for several of CUDA's chunks.
-  static size_t many() { return backend() == LUX_BACKEND_CPU ? 75 : sized(4001, 35); }
+  static size_t many() { return backend() == LUX_BACKEND_CPU ? 75 : sized(4001, 67); }
 
   // Where a call's arrays lie. Each starts `shift` bytes into its buffer.
   struct Layout {

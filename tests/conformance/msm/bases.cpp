@@ -13,10 +13,10 @@ TEST_P(Msm, RangesAndBatchesOfBases) {
   };
   for (const LuxGroup id : kGroups) {
     const Group& group = Group::of(id);
-    const size_t size = on_gpu() ? 20'000 : 300;
+    const size_t size = on_real_gpu() ? 20'000 : 300;
     std::vector<Shape> shapes{{1, size - 1, 1},        {size - 1, 1, 1}, {0, size, 2},
                               {size / 3, size / 2, 3}, {17, 1, 19},      {5, 33, 9}};
-    if (on_gpu()) shapes.push_back({100, 4096, 64});
+    if (on_real_gpu()) shapes.push_back({100, 4096, 64});
     Terms terms(Pool::in_subgroup(id), size);
     const Bases all_bases[] = {make_bases(terms, 0), make_bases(terms, kAmple)};
     for (const auto& [first, count, batch] : shapes) {
@@ -39,7 +39,7 @@ TEST_P(Msm, RangesAndBatchesOfBases) {
 // More sums than a grid has rows.
 TEST_P(Msm, AVeryLongBatch) {
   constexpr size_t kCount = 2, kDistinct = 7;
-  const size_t batch = kDistinct * (on_gpu() ? 10'000 : 150);
+  const size_t batch = kDistinct * (on_real_gpu() ? 10'000 : sized(150, 20));
   Terms terms(Pool::in_subgroup(LUX_GROUP_BN254_G1), kCount);
   terms.scalars = random_scalars(kCount * kDistinct);
   const std::string period = to_hex(terms.sums(0, kCount, kDistinct));
@@ -58,8 +58,8 @@ TEST_P(Msm, AVeryLongBatch) {
 TEST_P(Msm, EveryBudgetIsKept) {
   for (const LuxGroup id : kGroups) {
     for (const Pool* pool : {&Pool::in_subgroup(id), &Pool::on_curve(id)}) {
-      const bool thorough = on_gpu() || id == LUX_GROUP_BN254_G1;
-      const Terms terms(*pool, on_gpu() ? 3000 : 100);
+      const bool thorough = on_real_gpu() || id == LUX_GROUP_BN254_G1;
+      const Terms terms(*pool, on_real_gpu() ? 3000 : sized(100, 30));
       const Bytes points = terms.points(), scalars = terms.scalar_bytes();
       const std::string expected = to_hex(terms.sum());
       const uint64_t least = lux_bases_memory(make_bases(terms, 0).get());
@@ -120,7 +120,7 @@ TEST_P(Msm, BasesServeEveryCpuLevel) {
 }
 
 TEST_P(Msm, ManyThreadsShareOneSetOfBases) {
-  const Terms terms(Pool::in_subgroup(LUX_GROUP_BLS12_381_G1), on_gpu() ? 30'000 : 500);
+  const Terms terms(Pool::in_subgroup(LUX_GROUP_BLS12_381_G1), on_real_gpu() ? 30'000 : 500);
   const Group& group = terms.pool.group;
   const Bases bases = make_bases(terms, kAmple);
   const Bytes scalars = terms.scalar_bytes(), points = terms.points();

@@ -24,6 +24,8 @@ Bytes poisoned_results(const Group& group, size_t batch = 1);
 class Msm : public OnTarget {
  protected:
   static bool on_gpu() { return backend() != LUX_BACKEND_CPU; }
+  // Whether large batches take little time.
+  static bool on_real_gpu() { return backend() != LUX_BACKEND_CPU && !on_lavapipe(); }
 
   // The calls with their results in host memory, as hex. A failure fails the test.
   std::string sum(const Group& group, LuxScalars scalars, LuxPoints points, size_t count);

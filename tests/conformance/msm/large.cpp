@@ -8,6 +8,8 @@ constexpr size_t kMillion = size_t{1} << 20;
 
 class LargeMsm : public Msm {
  protected:
+  static size_t millions() { return sized(4 * kMillion, 1000); }
+
   // With the scalars on the device all terms are one piece, whose buckets are long enough to share
   // inversions.
   void expect_resident_sum(const Terms& terms, uint64_t budget) {
@@ -30,12 +32,12 @@ class LargeMsm : public Msm {
     if (device.memory_available > bytes) allocate(LUX_MEMORY_DEVICE, device.memory_available - bytes);
   }
 };
-LUX_ON_CUDA(LargeMsm);
+LUX_ON_GPUS(LargeMsm);
 
 // A pool is small, so equal and opposite points meet in many buckets even at random.
 TEST_P(LargeMsm, LongBucketsAndSpecialPointsAmongRandomOnes) {
   for (const LuxGroup id : {LUX_GROUP_BLS12_381_G1, LUX_GROUP_BLS12_381_G2, LUX_GROUP_BN254_G2}) {
-    Terms terms(Pool::on_curve(id), 4 * kMillion + 77);
+    Terms terms(Pool::on_curve(id), millions() + 77);
     const Scalar common = terms.scalars[0];
     for (size_t i = 0; i < terms.size(); ++i) {
       if (i % 11 == 0) terms.scalars[i] = i % 2 == 0 ? common : Scalar{1};
@@ -48,14 +50,14 @@ TEST_P(LargeMsm, LongBucketsAndSpecialPointsAmongRandomOnes) {
 // Every bucket's sum walks through infinity, and through the point that is to be added.
 TEST_P(LargeMsm, OnePointAndItsOpposite) {
   for (const LuxGroup id : {LUX_GROUP_BLS12_381_G1, LUX_GROUP_BLS12_381_G2, LUX_GROUP_BN254_G2}) {
-    Terms terms(Pool::in_subgroup(id), 4 * kMillion);
+    Terms terms(Pool::in_subgroup(id), millions());
     for (uint32_t& pick : terms.picks) pick = Pool::kFirstRandom + pick % 2;
     expect_resident_sum(terms, 0);
   }
 }
 
 TEST_P(LargeMsm, ASumLargerThanTheFreeMemoryRunsInPieces) {
-  const Terms terms(Pool::in_subgroup(LUX_GROUP_BLS12_381_G1), 4 * kMillion);  // 544 MiB
+  const Terms terms(Pool::in_subgroup(LUX_GROUP_BLS12_381_G1), millions());  // 544 MiB
   expect_sum(terms);  // This loads the kernels and makes the staging memory.
   ASSERT_NO_FATAL_FAILURE(leave_free(uint64_t{256} << 20));
   expect_sum(terms);

@@ -15,7 +15,7 @@ Bytes between_guards(Bytes bytes, size_t offset) {
 TEST_P(Msm, EveryFormFormatAndStride) {
   for (const LuxGroup id : kGroups) {
     const Group& group = Group::of(id);
-    const Terms terms(Pool::in_subgroup(id), on_gpu() ? 40'001 : 101);
+    const Terms terms(Pool::in_subgroup(id), on_real_gpu() ? 40'001 : 101);
     const std::string expected = to_hex(terms.sum());
     for (const LuxScalarForm form : {LUX_SCALARS_PLAIN, LUX_SCALARS_MONTGOMERY}) {
       const Bytes scalars = terms.scalar_bytes(form);
@@ -56,7 +56,7 @@ TEST_P(Msm, EveryMixOfUnalignedMemoryOnAStream) {
   const std::shared_ptr<LuxStream> owner(lux_stream_create(gpu), lux_stream_destroy);
   LuxStream* stream = owner.get();
   for (const LuxGroup id : {LUX_GROUP_BLS12_381_G1, LUX_GROUP_ED25519, LUX_GROUP_BN254_G2}) {
-    const Terms terms(Pool::in_subgroup(id), on_gpu() ? 9001 : 37);
+    const Terms terms(Pool::in_subgroup(id), on_real_gpu() ? 9001 : 37);
     const Bytes scalar_bytes = terms.scalar_bytes(), point_bytes = terms.points(), expected = terms.sum();
     for (size_t mix = 0; mix < 27; ++mix) {
       SCOPED_TRACE(testing::Message() << terms.pool.group.name << ", mix " << mix);
@@ -124,7 +124,7 @@ TEST_P(Msm, AnEd25519ResultMayReplaceItsPoint) {
 }
 
 TEST_P(Msm, WorkingMemoryIsNotKeptPastTheCacheLimit) {
-  const Terms terms(Pool::in_subgroup(LUX_GROUP_BN254_G1), on_gpu() ? 500'000 : 5000);
+  const Terms terms(Pool::in_subgroup(LUX_GROUP_BN254_G1), on_real_gpu() ? 500'000 : 5000);
   LuxMemoryUsage before{}, after{};
   ASSERT_OK(lux_gpu_memory_usage(gpu, &before));
   ASSERT_OK(lux_gpu_set_cache_limit(gpu, 0));

@@ -82,7 +82,7 @@ TEST_P(MsmBadPoints, EveryKindIsNamed) {
 TEST_P(MsmBadPoints, TheLowestOfManyIsNamed) {
   for (const LuxGroup id : kGroups) {
     const Group& group = Group::of(id);
-    const size_t large = on_gpu() ? 3'000'000 : 60'000, small = on_gpu() ? 100'000 : 600;
+    const size_t large = on_real_gpu() ? 3'000'000 : 60'000, small = on_real_gpu() ? 100'000 : 600;
     const Terms terms(Pool::in_subgroup(id), id == LUX_GROUP_BN254_G1 ? large : small);
     const Bytes bad = bad_points(group)[0];
     Bytes points = terms.points();
@@ -102,7 +102,7 @@ TEST_P(MsmBadPoints, BasesOutsideTheSubgroupAreNamed) {
     const Group& group = Group::of(id);
     if (group.has_prime_order()) continue;
     SCOPED_TRACE(group.name);
-    const size_t count = on_gpu() ? 200'000 : 300;
+    const size_t count = on_real_gpu() ? 200'000 : 300;
     const Point stray = Pool::on_curve(id).stray, cofactor_part = group.times(group.order, stray);
     Bytes points = Terms(Pool::in_subgroup(id), count).points();
     const auto put = [&](const Bytes& point, size_t index) {

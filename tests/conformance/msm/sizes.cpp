@@ -9,7 +9,7 @@ namespace {
 TEST_P(Msm, CommonSizes) {
   for (const LuxGroup id : kGroups) {
     for (const size_t count : {0, 1, 256, 1023, 4096, 24'000, 65'536}) {
-      expect_sum(Terms(Pool::in_subgroup(id), count));
+      if (count <= sized(SIZE_MAX, 1023)) expect_sum(Terms(Pool::in_subgroup(id), count));
     }
   }
   EXPECT_EQ(lux_gpu_last_backend(gpu), backend());
@@ -18,14 +18,18 @@ TEST_P(Msm, CommonSizes) {
 // A window's width grows with the logarithm of the size, so steps of 3/2 meet every one.
 TEST_P(Msm, EveryWindowWidth) {
   for (const LuxGroup id : kGroups) {
-    const size_t most = on_gpu() || long_tests() ? 300'000 : id == LUX_GROUP_BN254_G1 ? 100'000 : 1500;
+    const size_t most = on_real_gpu() || long_tests() ? 300'000
+                        : id == LUX_GROUP_BN254_G1    ? sized(100'000, 10'000)
+                                                      : sized(1500, 100);
     for (size_t count = 2; count <= most; count += count / 2) expect_sum(Terms(Pool::in_subgroup(id), count));
   }
 }
 
 TEST_P(Msm, EveryWindowWidthOfBases) {
   for (const LuxGroup id : kGroups) {
-    const size_t most = on_gpu() || long_tests() ? 140'000 : id == LUX_GROUP_BN254_G1 ? 5000 : 300;
+    const size_t most = on_real_gpu() || long_tests() ? 140'000
+                        : id == LUX_GROUP_BN254_G1    ? sized(5000, 1100)
+                                                      : sized(300, 40);
     for (size_t count = 1; count <= most; count = 2 * count + 1) {
       expect_sum_of_bases(Terms(Pool::in_subgroup(id), count));
     }
@@ -37,19 +41,19 @@ TEST_P(Msm, AnyNumberOfThreads) {
     ASSERT_OK(lux_cpu_set_max_threads(threads));
     for (const size_t count : {5, 700})
       expect_sum_every_way(Terms(Pool::in_subgroup(LUX_GROUP_BN254_G1), count));
-    expect_sum(Terms(Pool::in_subgroup(LUX_GROUP_BN254_G1), 10'000));
+    expect_sum(Terms(Pool::in_subgroup(LUX_GROUP_BN254_G1), sized(10'000, 1000)));
   }
 }
 
 // The CPU takes these in the long form only.
 TEST_P(Msm, MillionsOfTerms) {
-  const size_t million = on_gpu() || long_tests() ? size_t{1} << 20 : 0;
-  if (million == 0) GTEST_SKIP() << "on the CPU it needs LUX_LONG_TESTS";
+  const size_t million = on_real_gpu() || long_tests() ? size_t{1} << 20 : 0;
+  if (million == 0) GTEST_SKIP() << "without a real GPU it needs LUX_LONG_TESTS";
   for (const LuxGroup id : kGroups) {
     const Terms terms(Pool::in_subgroup(id), million);
-    on_gpu() ? expect_sum_every_way(terms) : expect_sum(terms);
+    on_real_gpu() ? expect_sum_every_way(terms) : expect_sum(terms);
   }
-  if (!on_gpu()) return;
+  if (!on_real_gpu()) return;
   for (const LuxGroup id : {LUX_GROUP_BLS12_381_G1, LUX_GROUP_BN254_G1}) {
     expect_sum_every_way(Terms(Pool::in_subgroup(id), 4 * million + 12'345));
     if (long_tests()) expect_sum_every_way(Terms(Pool::in_subgroup(id), 16 * million));
@@ -100,7 +104,7 @@ TEST_P(Msm, AgreesWithBlst) {
     EXPECT_EQ(sum(group, plain(host(scalars)), xy, count), expected);
     EXPECT_EQ(sums(group, make_bases(group, xy, count, 0), 0, count, plain(host(scalars)), 1), expected);
   };
-  const size_t count = on_gpu() || long_tests() ? 50'000 : 3000;
+  const size_t count = on_real_gpu() || long_tests() ? 50'000 : 3000;
   compare(LUX_GROUP_BLS12_381_G1,
           Blst<blst_p1, blst_p1_affine>{blst_p1_generator, blst_p1_add_or_double, blst_p1s_to_affine,
                                         blst_p1_from_affine, blst_p1s_mult_pippenger_scratch_sizeof,

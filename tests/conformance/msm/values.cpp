@@ -58,8 +58,8 @@ TEST_P(Msm, EverySpellingOfInfinity) {
 TEST_P(Msm, EqualAndOppositePoints) {
   for (const LuxGroup id : kGroups) {
     const Group& group = Group::of(id);
-    for (const size_t count : {2, 30, 8192}) {
-      const bool all_ways = on_gpu() || count < 8192 || id == LUX_GROUP_BN254_G1;
+    for (const size_t count : {size_t{2}, size_t{30}, sized(8192, 150)}) {
+      const bool all_ways = on_real_gpu() || count < 8192 || id == LUX_GROUP_BN254_G1;
       const auto expect = [&](const Terms& terms) {
         all_ways ? expect_sum_every_way(terms) : expect_sum(terms);
       };
@@ -79,7 +79,7 @@ TEST_P(Msm, EqualAndOppositePoints) {
 // With one point in each bucket, the running sums over the buckets meet equal and opposite points.
 TEST_P(Msm, EqualAndOppositeBuckets) {
   for (const LuxGroup id : kGroups) {
-    Terms terms(Pool::in_subgroup(id), on_gpu() ? 40'000 : 500);
+    Terms terms(Pool::in_subgroup(id), on_real_gpu() ? 40'000 : 500);
     for (const uint32_t period : {1, 2, 4, 64}) {
       for (size_t i = 0; i < terms.size(); ++i) {
         terms.picks[i] = kAny + (2 * (i % period) >= period ? 1 : 0);
@@ -92,24 +92,24 @@ TEST_P(Msm, EqualAndOppositeBuckets) {
 
 TEST_P(Msm, AllScalarsZeroOneOrMinusOne) {
   for (const LuxGroup id : kGroups) {
-    Terms terms(Pool::in_subgroup(id), 8192);
+    Terms terms(Pool::in_subgroup(id), sized(8192, 600));
     for (const Number& k : {Number(0), Number(1), Group::of(id).order - 1}) {
       std::ranges::fill(terms.scalars, k.limbs<Scalar>());
-      on_gpu() || id == LUX_GROUP_BN254_G1 ? expect_sum_every_way(terms) : expect_sum(terms);
+      on_real_gpu() || id == LUX_GROUP_BN254_G1 ? expect_sum_every_way(terms) : expect_sum(terms);
     }
   }
 }
 
 TEST_P(Msm, ASkewedWitness) {
   for (const LuxGroup id : kGroups) {
-    Terms terms(Pool::in_subgroup(id), on_gpu() ? 500'000 : id == LUX_GROUP_BN254_G1 ? 20'000 : 2000);
+    Terms terms(Pool::in_subgroup(id), on_real_gpu() ? 500'000 : id == LUX_GROUP_BN254_G1 ? 20'000 : 2000);
     const Scalar common = terms.scalars[0], minus_one = (Group::of(id).order - 1).limbs<Scalar>();
     for (Scalar& k : terms.scalars) {
       const Scalar kinds[] = {{0}, {0}, {0}, {1}, {1}, {1}, {k[1] % 256}, {k[1]}, common, minus_one, k};
       k = kinds[k[0] % std::size(kinds)];
     }
     expect_sum(terms);
-    on_gpu() ? expect_sum_of_bases(terms) : expect_sum_of_bases(terms, {0});
+    on_real_gpu() ? expect_sum_of_bases(terms) : expect_sum_of_bases(terms, {0});
   }
 }
 
@@ -127,7 +127,7 @@ TEST_P(Msm, ScalarsAtTheEdges) {
             << group.name << ", form " << form << ", budget " << budget;
       }
     }
-    for (const size_t count : {edges.size(), size_t{400}}) {
+    for (const size_t count : {edges.size(), sized(400, 60)}) {
       for (const Pool* pool : {&Pool::in_subgroup(id), &Pool::on_curve(id)}) {
         Terms terms(*pool, count);
         for (size_t i = 0; i < count; ++i) terms.scalars[i] = edges[i % edges.size()].limbs<Scalar>();
@@ -140,7 +140,7 @@ TEST_P(Msm, ScalarsAtTheEdges) {
 TEST_P(Msm, PointsOutsideTheSubgroup) {
   for (const LuxGroup id : kGroups) {
     if (Group::of(id).has_prime_order()) continue;
-    for (const size_t count : {1, 7, on_gpu() ? 100'000 : 600})
+    for (const size_t count : {size_t{1}, size_t{7}, on_real_gpu() ? 100'000 : sized(600, 100)})
       expect_sum_every_way(Terms(Pool::on_curve(id), count));
   }
 }
@@ -154,7 +154,7 @@ TEST_P(Msm, APointOfOrderThree) {
     const Terms alone(pool, {Pool::kStray}, {k});
     ASSERT_EQ(alone.sum(), group.bytes(product, LUX_POINTS_JACOBIAN));
     expect_sum_every_way(alone);
-    Terms many(pool, on_gpu() ? 100'000 : 1000);
+    Terms many(pool, on_real_gpu() ? 100'000 : sized(1000, 100));
     for (size_t i = 0; i < many.size(); i += 3) {
       many.picks[i] = Pool::kStray;
       many.scalars[i] = alone.scalars[0];
@@ -177,7 +177,7 @@ TEST_P(Msm, Ed25519PointsOfSmallAndMixedOrder) {
       expect_sum(Terms(pool, {Pool::kStray}, {k}));
       expect_sum(Terms(pool, {kAny}, {k}));
     }
-    Terms terms(pool, on_gpu() ? 20'000 : 200);
+    Terms terms(pool, on_real_gpu() ? 20'000 : sized(200, 40));
     expect_sum_every_way(terms);
     std::ranges::fill(terms.picks, Pool::kStray);
     expect_sum_every_way(terms);

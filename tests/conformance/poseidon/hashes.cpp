@@ -45,8 +45,16 @@ TEST_P(Poseidon, ManyDifferentInputs) {
 
 TEST_P(Poseidon, BatchesOfManyChunks) {
   for (const auto& [rate, count] : {std::pair<size_t, size_t>{2, 2'000'000}, {200, 5000}}) {
-    const Rows rows(rate, on_gpu() ? count : count / 100, 13);
+    const Rows rows(rate, on_gpu() ? sized(count, count / 100) : count / 100, 13);
     EXPECT_TRUE(hash_rows(rows.inputs, rate) == rows.expected) << "rate " << rate;
+  }
+}
+
+// WebGPU takes a chain 256 elements further in each launch.
+TEST_P(Poseidon, ChainsAroundWholeLaunches) {
+  for (const size_t rate : {256, 257, 513}) {
+    const Rows rows(rate, 3, 2);
+    EXPECT_EQ(hash_rows(rows.inputs, rate), rows.expected) << "rate " << rate;
   }
 }
 
@@ -68,7 +76,7 @@ TEST_P(Poseidon, PairsCommitmentsAndNullifiers) {
 
 TEST_P(Poseidon, RowsAndColumnsInEveryMixOfUnalignedMemory) {
   const std::shared_ptr<LuxStream> stream(lux_stream_create(gpu), lux_stream_destroy);
-  const size_t count = on_gpu() ? 40'001 : 43;
+  const size_t count = on_gpu() ? sized(40'001, 143) : 43;
   for (const size_t rate : {1, 3, LUX_POSEIDON2_MAX_COLUMNS}) {
     const Rows rows(rate, count);
     Elements guarded = rows.expected;

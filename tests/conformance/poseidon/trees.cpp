@@ -93,9 +93,10 @@ TEST_P(Poseidon, TreesOfEveryShape) {
   }
 }
 
-// A root is made of subtrees of 2^24 leaves on a GPU and of 2^17 on the CPU, and a whole tree level by level.
+// A root is made of subtrees of 2^24 leaves on CUDA and of 2^17 on the CPU, and a whole tree level by level.
+// WebGPU's tree lies between its default limits for a binding and for a buffer.
 TEST_P(Poseidon, ALargeTreeAgreesWithItsRootAndTheReference) {
-  const size_t count = (size_t{1} << (on_gpu() ? 24 : 17)) + 5;
+  const size_t count = (on_wgpu() ? sized(7 << 19, 1 << 12) : size_t{1} << (on_gpu() ? 24 : 17)) + 5;
   const uint32_t depth = std::bit_width(count) + 1;
   const Elements leaves = random_elements(count);
   const LuxBuffer tree = allocate(LUX_MEMORY_DEVICE, lux_merkle_nodes(count, depth) * sizeof(Element));
@@ -114,13 +115,22 @@ TEST_P(Poseidon, ALargeTreeAgreesWithItsRootAndTheReference) {
   }
 }
 
+// WebGPU's subtrees have 2^23 leaves. If all are equal, a level needs one hash.
+TEST_P(Poseidon, ARootOfSeveralSubtrees) {
+  const uint32_t depth = on_gpu() ? sized(24, 12) : 12;
+  const Element leaf = random_elements(1)[0];
+  Element node = leaf;
+  for (uint32_t level = 0; level < depth; ++level) node = poseidon2::compress(node, node);
+  EXPECT_EQ(root_of(Elements(size_t{1} << depth, leaf), depth), node);
+}
+
 TEST_P(Poseidon, TreesInEveryMixOfUnalignedMemory) {
   constexpr uint32_t kDepth = 12;
   const std::shared_ptr<LuxStream> owner(lux_stream_create(gpu), lux_stream_destroy);
   LuxStream* stream = owner.get();
   const Elements leaves = random_elements(301);
   const Tree expected(leaves, kDepth);
-  const size_t count = on_gpu() ? 25'000 : 21;
+  const size_t count = on_gpu() ? sized(25'000, 150) : 21;
   const Claims claims(expected, count);
   const Elements flat = expected.flat();
   for (size_t mix = 0; mix < 9; ++mix) {

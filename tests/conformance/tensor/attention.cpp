@@ -104,7 +104,7 @@ TEST_P(Tensors, AttentionForAnyShape) {
 }
 
 TEST_P(Tensors, AttentionOnLongSequences) {
-  if (!heavy()) GTEST_SKIP() << "it is a long test on the CPU";
+  if (!heavy() && !on_wgpu()) GTEST_SKIP() << "it is a long test on the CPU";
   for (const LuxDtype dtype : kFloats) {
     EXPECT_TRUE(Inputs(random, dtype, {1, 2, 1, 1100, 1200, 64}, true).right_on(gpu));
     EXPECT_TRUE(Inputs(random, dtype, {1, 4, 1, 1, 30000, 32}, false).right_on(gpu));

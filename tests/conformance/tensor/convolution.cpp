@@ -120,10 +120,7 @@ TEST_P(Tensors, Conv2dKeepsInfinitiesAndNaNToTheirWindows) {
 
 // Each output is the sum of a window of ones, except in the last image, which is twos.
 TEST_P(Tensors, Conv2dOfMoreThanTwoToThe32Elements) {
-  if (!heavy()) GTEST_SKIP() << "tensors past 2^32 elements on the CPU need LUX_LONG_TESTS";
-  LuxDeviceInfo device{};
-  ASSERT_OK(lux_gpu_device_info(gpu, &device));
-  if (device.memory_available < uint64_t{17} << 30) GTEST_SKIP() << "tensors past 2^32 elements need 17 GiB";
+  if (const char* obstacle = obstacle_to_huge_tensors()) GTEST_SKIP() << obstacle;
   constexpr int64_t kImages = 65, kChannels = 64, kSide = 1024;
   Array scales{LUX_FLOAT16, {kImages, 1, 1, 1}, std::vector<Real>(kImages, 1)};
   scales.values.back() = 2;

@@ -85,6 +85,18 @@ TEST_P(Tensors, BinaryOperationsOnEveryPairOfSpecialValues) {
   }
 }
 
+// Operands and results of every magnitude, with cancellation, ties, denormals and overflow.
+TEST_P(Tensors, Float32ArithmeticIsCorrectlyRoundedAtAnyMagnitude) {
+  const Array a = all_magnitudes(random, LUX_FLOAT32);
+  Array mixed = a;
+  std::ranges::shuffle(mixed.values, random);
+  for (const Array& b :
+       {mixed, all_magnitudes(random, a.dtype), array_of(a.dtype, {0.75}), array_of(a.dtype, {0x1p-127L})}) {
+    for (const auto& op : kBinary)
+      EXPECT_TRUE(holds(op.call(gpu, put(a), put(b)), expected::binary(op.call, a, b))) << op.name;
+  }
+}
+
 TEST_P(Tensors, IntegerDivisionTruncatesAndNeverTraps) {
   for (const LuxDtype dtype : {LUX_INT32, LUX_INT64}) {
     const Real lowest = rounded(-kInfinity, dtype);

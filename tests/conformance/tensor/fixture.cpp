@@ -74,6 +74,19 @@ Tensor Tensors::reshape(const Tensor& t, const Shape& shape) const {
   return lux_tensor_reshape(gpu, t, shape.data(), static_cast<int>(shape.size()));
 }
 
+const char* Tensors::obstacle_to_huge_tensors() const {
+  if (on_wgpu()) {  // It does not tell how much memory it has.
+    const Shape half{int64_t{17} << 29};
+    const Tensor first = full(LUX_BOOL, half, 0), second = full(LUX_BOOL, half, 0);
+    return first != nullptr && second != nullptr ? nullptr
+                                                 : "tensors past 2^32 elements need two buffers of 8.5 GiB";
+  }
+  if (!heavy()) return "tensors past 2^32 elements on the CPU need LUX_LONG_TESTS";
+  LuxDeviceInfo device{};
+  EXPECT_EQ(lux_gpu_device_info(gpu, &device), LUX_OK);
+  return device.memory_available < uint64_t{17} << 30 ? "tensors past 2^32 elements need 17 GiB" : nullptr;
+}
+
 testing::AssertionResult Tensors::rejects(const Tensor& result, const char* function,
                                           const char* text) const {
   return refused(result == nullptr ? LUX_ERROR_INVALID_ARGUMENT : LUX_OK, function, text);

@@ -34,7 +34,9 @@ class Tensors : public OnTarget {
   // That a call gave NULL, with a message that names the function and has `text` in it.
   testing::AssertionResult rejects(const Tensor& result, const char* function, const char* text) const;
   // Whether to run sizes that take a GPU no time and the CPU long.
-  static bool heavy() { return backend() != LUX_BACKEND_CPU || long_tests(); }
+  static bool heavy() { return (backend() != LUX_BACKEND_CPU && !on_lavapipe()) || long_tests(); }
+  // Why tensors past 2^32 elements cannot be tested here, or NULL if they can.
+  const char* obstacle_to_huge_tensors() const;
 
   Random random{1};
 };

@@ -27,6 +27,26 @@ TEST_P(Tensors, AWrappedOneSharesMemoryUntilItsLastViewIsGone) {
   EXPECT_EQ(releases, 1);
 }
 
+// The shape would suit 16-byte accesses.
+TEST_P(Tensors, OperandsNeedOnlyTheAlignmentOfAnElement) {
+  for (const LuxDtype dtype : {LUX_FLOAT32, LUX_FLOAT16}) {
+    const Array a = random_array(random, dtype, {32, 32});
+    const size_t offset = byte_count(dtype, {1});
+    Bytes bytes = encode(a);
+    bytes.insert(bytes.begin(), offset, 0);
+    const LuxBuffer data = lux_buffer_slice(upload(LUX_MEMORY_DEVICE, bytes.data(), bytes.size()), offset,
+                                            bytes.size() - offset);
+    const Tensor t = lux_tensor_wrap(gpu, data, a.shape.data(), 2, dtype, nullptr, nullptr);
+    EXPECT_TRUE(holds(lux_tensor_mul(gpu, put(a), t), expected::binary(lux_tensor_mul, a, a)));
+    EXPECT_TRUE(holds(lux_tensor_cast(gpu, t, LUX_INT32), expected::cast(a, LUX_INT32)));
+    EXPECT_TRUE(holds(lux_tensor_transpose(gpu, t), expected::transpose(a)));
+    EXPECT_TRUE(holds(reduce(lux_tensor_sum, t, {1}), expected::reduce(lux_tensor_sum, a, {1})));
+    EXPECT_TRUE(holds(lux_tensor_softmax(gpu, t, 1), expected::softmax(false, a, 1)));
+    EXPECT_TRUE(holds(lux_tensor_matmul(gpu, t, put(a)), expected::matmul(a, a)));
+    EXPECT_TRUE(holds(lux_tensor_matmul(gpu, put(a), t), expected::matmul(a, a)));
+  }
+}
+
 TEST_P(Tensors, WrappingRefusesShortOrMisalignedMemory) {
   const LuxBuffer data = allocate(LUX_MEMORY_DEVICE, 18);
   int releases = 0;

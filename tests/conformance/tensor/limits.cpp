@@ -41,11 +41,7 @@ Array repeated(const Array& array, int64_t length) {
 // The rows of the large tensor repeat those of a small one, and each row of a result is known by one element.
 TEST_P(Tensors, MoreThanTwoToThe32Elements) {
   constexpr int64_t kSide = 65537;
-  constexpr uint64_t kBytesNeeded = uint64_t{17} << 30;
-  if (!heavy()) GTEST_SKIP() << "tensors past 2^32 elements on the CPU need LUX_LONG_TESTS";
-  LuxDeviceInfo device{};
-  ASSERT_OK(lux_gpu_device_info(gpu, &device));
-  if (device.memory_available < kBytesNeeded) GTEST_SKIP() << "tensors past 2^32 elements need 17 GiB";
+  if (const char* obstacle = obstacle_to_huge_tensors()) GTEST_SKIP() << obstacle;
 
   const Array factors{LUX_FLOAT16, {7, 1}, {1, 2, 3, 4, 5, 6, 7}};
   const Array row = repeated(array_of(LUX_FLOAT16, {1, 2, 4}), kSide);

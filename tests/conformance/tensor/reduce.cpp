@@ -85,6 +85,14 @@ TEST_P(Tensors, ReductionsSeeANanOrAnInfinityAnywhere) {
   }
 }
 
+TEST_P(Tensors, ExtremesKeepDenormals) {
+  for (const LuxDtype dtype : {LUX_FLOAT32, LUX_BFLOAT16}) {
+    const Tensor t = put(array_of(dtype, {0x1p-132L, -0x1p-133L, 0x1p-130L, 0, -0x1p-131L}));
+    EXPECT_TRUE(holds(reduce(lux_tensor_max, t, {}), array_of(dtype, {0x1p-130L})));
+    EXPECT_TRUE(holds(reduce(lux_tensor_min, t, {}), array_of(dtype, {-0x1p-131L})));
+  }
+}
+
 TEST_P(Tensors, SixteenBitSumsAccumulateInFloat32) {
   EXPECT_TRUE(holds(reduce(lux_tensor_sum, full(LUX_BFLOAT16, {512}, 1), {}), array_of(LUX_BFLOAT16, {512})));
   // The sums along the longer axis are past float16's range, and cancel.

@@ -1,26 +1,21 @@
 // Sums from a table of multiples. A few neighbouring threads share the terms of a window.
 #define LUX_SMALL_CODE
 
-#include "backends/cell_sums.hpp"
+#include "backends/cell_threads.hpp"
 #include "backends/cuda/cell/quad.cuh"
 #include "backends/cuda/runtime/memory.hpp"
 #include "backends/cuda/runtime/thread_index.cuh"
 #include "math/curve/fixed_base.hpp"
-#include "math/curve/xyzz.hpp"
 
 namespace lux::cuda::cell {
 namespace {
 
 using namespace lux::cell;
-using Fp = math::StoredField<Curve, uint32_t>;
-using Entry = math::Affine<Fp>;
-using Point = math::Jacobian<Fp>;
-using Sum = math::Xyzz<Fp>;
 
 constexpr unsigned kBlocksPerSm = 3;  // as many as have registers for an addition
 
-__global__ void __launch_bounds__(kThreads) fill_kernel(const Entry* points, Entry* table) {
-  const Entry point = load_aligned<Entry>(points + thread_index() / kMultiples);
+__global__ void __launch_bounds__(kThreads) fill_kernel(const Multiple* points, Multiple* table) {
+  const Multiple point = load_aligned<Multiple>(points + thread_index() / kMultiples);
   Point multiple{};
   if (is_infinity(point) == 0) {
     multiple = math::GroupLaw<Curve, Fp>::times_bits_var(
@@ -50,27 +45,13 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerSm)
     windows_kernel(const LuxTableSums task, const WindowDigits* digits, uint32_t ways, Point* windows) {
   const size_t window = thread_index() / ways, sum = window / kWindows;
   if (sum >= task.count) return;
-  const uint8_t* const multiples = multiples_of(task, sum, 0);
-  const uint8_t* const bytes = &digits[sum].bytes[0][window % kWindows];
   const uint32_t way = threadIdx.x % ways;
-
-  Sum total{};
-  uint32_t byte = bytes[way * kWindows];
-  LUX_NO_UNROLL
-  for (uint32_t term = way; term < kWindowTerms; term += ways) {
-    const auto digit = WindowDigits::digit(byte);
-    Entry entry =
-        load_aligned<Entry>(multiples + term % kBases * LUX_TABLE_POINT_BYTES + digit.index * kEntryBytes);
-    byte = bytes[(term + ways) % kWindowTerms * kWindows];
-    if (term == kBases + way) total.x = total.x * Fp::constant<Curve::kBeta>();
-    if (digit.negative != 0) entry.y = -entry.y;
-    if (is_zero(entry.y) == 0) math::add_var<Curve>(total, entry);
-  }
+  Sum total = window_share(task, sum, digits[sum], window % kWindows, way, ways);
   LUX_NO_UNROLL
   for (uint32_t distance = 1; distance < ways; distance *= 2) {
     math::add_var<Curve>(total, from_neighbour(total, distance));
   }
-  if (way == 0) store_aligned(windows + window, Point{total.x * total.zz, total.y * total.zzz, total.zz});
+  if (way == 0) store_aligned(windows + window, point_of(total));
 }
 
 // A quad for each sum. Spare ones repeat the last.
@@ -95,8 +76,8 @@ uint32_t best_ways(size_t sums, size_t multiprocessors) {
 }  // namespace
 
 void fill_table(LuxQueue& queue, const void* points, size_t count, void* table) {
-  fill_kernel<<<count * kMultiples / kThreads, kThreads, 0, queue.stream>>>(static_cast<const Entry*>(points),
-                                                                            static_cast<Entry*>(table));
+  fill_kernel<<<count * kMultiples / kThreads, kThreads, 0, queue.stream>>>(
+      static_cast<const Multiple*>(points), static_cast<Multiple*>(table));
   check_launch();
 }
 

@@ -23,6 +23,13 @@ struct LowestFault {
   }
 };
 
+struct InPlace {
+  template <class Fill>
+  static LUX_INLINE void put(uint8_t* address, uint32_t /*size*/, const Fill& fill) {
+    fill(address);
+  }
+};
+
 template <class Kernel>
 __global__ void __launch_bounds__(kThreads) point_kernel(size_t threads, const Kernel kernel) {
   const size_t i = thread_index();
@@ -36,12 +43,14 @@ void launch_points(const PointPiece& piece, const Stage& stage) {
   using namespace points;
   const Scratch<point_threads::Item<Curve>> items(stage.device(), stage.stream(),
                                                   point_threads::items_for(piece.job));
+  const auto launch = [&](size_t threads, const auto& kernel) {
+    point_kernel<<<divide_up(threads, kThreads), kThreads, 0, stage.stream()>>>(threads, kernel);
+  };
+  point_threads::launch_steps(piece.job, LowestFault{piece.fault, piece.first}, items.data(), launch);
+  if (piece.job.out.data.size == 0) return;
   const size_t two_blocks_each = size_t{2} * kThreads * stage.device().properties().multiProcessorCount;
-  point_threads::launch_job(piece.job, LowestFault{piece.fault, piece.first}, items.data(), two_blocks_each,
-                            [&](size_t threads, const auto& kernel) {
-                              point_kernel<<<divide_up(threads, kThreads), kThreads, 0, stage.stream()>>>(
-                                  threads, kernel);
-                            });
+  const auto write = point_threads::Write<Curve, InPlace>::of(piece.job, items.data(), two_blocks_each);
+  launch(write.threads, write);
 }
 
 }  // namespace lux::cuda

@@ -14,7 +14,9 @@ constexpr size_t kMostThreads = 512;  // all that one multiprocessor has registe
 __global__ void __launch_bounds__(kPointThreads, 4)
     points_kernel(DeviceClaims claims, Rule rule, Work* work) {
   const size_t item = thread_index() / 2, which = thread_index() % 2;
-  if (item < claims.count) find_point(claims, rule, item, which, work[item]);
+  if (item >= claims.count) return;
+  const auto bytes = point_bytes(claims, item, which);
+  store_point(rule, bytes, power<kRootExponent>(radicand<F>(rule, bytes)), which, work[item]);
 }
 
 __global__ void __launch_bounds__(kMostThreads, 1)
@@ -25,7 +27,10 @@ __global__ void __launch_bounds__(kMostThreads, 1)
   uint32_t valid = item < count ? work.valid() : 0;
   // The most, so that a warp keeps in step.
   const uint32_t places = __reduce_max_sync(UINT32_MAX, work.multipliers.places & valid);
-  if (valid != 0) valid = equation_holds(rule, generator, places, work);
+  if (valid != 0) {
+    fill_joint_table<F>(work.points, work.table);
+    valid = counts_as_zero(rule, difference(generator, places, work));
+  }
   if (item < count) verdicts[item] = valid & 1;
 }
 

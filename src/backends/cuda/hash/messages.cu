@@ -20,9 +20,7 @@ __device__ unsigned sort_by_size(uint64_t blocks) {
   using Scan = cub::BlockScan<unsigned, kSortThreads, cub::BLOCK_SCAN_WARP_SCANS>;
   __shared__ Scan::TempStorage scan;
   __shared__ unsigned places[kSortThreads], owners[kSortThreads];
-  // The exponent and three more bits.
-  const unsigned size_class =
-      min((__float_as_uint(static_cast<float>(blocks)) - __float_as_uint(1.0F)) >> 20, kSortThreads - 1);
+  const unsigned size_class = hashing::size_class(static_cast<float>(blocks), kSortThreads);
   places[threadIdx.x] = 0;
   __syncthreads();
   const unsigned rank = atomicAdd(&places[size_class], 1);

@@ -19,6 +19,32 @@ struct LowestFault {
   }
 };
 
+// Stores of single bytes are atomic, and hundreds of those take a driver long to compile. So a point is put
+// together in the thread's own memory, and leaves as whole words.
+template <class Curve>
+struct ByWords {
+  template <class Fill>
+  static void put(uint8_t* address, uint32_t size, const Fill& fill) {
+    alignas(16) uint32_t words[sizeof(point_threads::Item<Curve>) / sizeof(uint32_t)];
+    fill(reinterpret_cast<uint8_t*>(words));
+    LUX_NO_UNROLL
+    for (uint32_t i = 0; 4 * i < size; ++i) reinterpret_cast<uint32_t*>(address)[i] = words[i];
+  }
+};
+
+// Moves items of `size` bytes to other strides, a byte to a thread.
+struct SpreadBytes {
+  static constexpr uint32_t kThreads = 256;
+
+  uint8_t* to;
+  const uint8_t* from;
+  uint32_t size, to_stride, from_stride;
+
+  void operator()(uint32_t at) const {
+    to[at / size * to_stride + at % size] = from[at / size * from_stride + at % size];
+  }
+};
+
 namespace {
 
 using point_threads::Item;
@@ -30,6 +56,25 @@ size_t busy_threads(const Device& device) { return device.is_software() ? 64 : s
 double item_cost(LuxPointTask task) {
   task.count = 1;
   return kProductCost * expected_products(task);
+}
+
+// Results that are not whole, aligned words pass through scratch memory, where they are.
+void write_results(Device& device, PointJob job, const void* points) {
+  constexpr double kProducts = 200;
+  const LuxPoints out = job.out;
+  const auto size = static_cast<uint32_t>(job.size_of(out)),
+             padded = static_cast<uint32_t>(round_up(size, 4));
+  const bool is_direct = (reinterpret_cast<uintptr_t>(out.data.data) | out.stride | size) % 4 == 0;
+  const Scratch<uint8_t> room(device, is_direct ? 0 : job.count * padded);
+  if (!is_direct) job.out = {room.buffer(), out.format, padded};
+  with_curve(job.group, [&]<class Curve>(Curve) {
+    const auto write = point_threads::Write<Curve, ByWords<Curve>>::of(
+        job, static_cast<const Item<Curve>*>(points), busy_threads(device));
+    for_each(device, write.threads, write, kProducts * coordinate_product_cost(job.group));
+  });
+  if (is_direct) return;
+  const SpreadBytes spread{bytes_of(out.data), room.data(), size, static_cast<uint32_t>(out.stride), padded};
+  for_each(device, job.count * size, spread, 100);
 }
 
 void run_dense(Device& device, const PointJob& job) {
@@ -76,9 +121,10 @@ void PointPieces::launch(const PointJob& piece, size_t first) const {
   const double cost = item_cost(piece);
   with_curve(piece.group, [&]<class Curve>(Curve) {
     const Scratch<Item<Curve>> items(device_, point_threads::items_for(piece));
-    point_threads::launch_job(
-        piece, faults, items.data(), busy_threads(device_),
-        [&](size_t threads, const auto& kernel) { for_each(device_, threads, kernel, cost); });
+    point_threads::launch_steps(piece, faults, items.data(), [&](size_t threads, const auto& kernel) {
+      for_each(device_, threads, kernel, cost);
+    });
+    if (piece.out.data.size != 0) write_results(device_, piece, items.data());
   });
 }
 
@@ -91,13 +137,8 @@ void PointPieces::report() const {
 }
 
 void write_points(Device& device, LuxGroup group, const void* points, size_t count, const LuxPoints& out) {
-  const PointJob job{{LUX_STEP_KEEP, group, count, {{}, LUX_POINTS_JACOBIAN, 0}, {}, {}, out, {}}};
-  constexpr double kProducts = 200;
-  with_curve(group, [&]<class Curve>(Curve) {
-    const auto write =
-        point_threads::Write<Curve>::of(job, static_cast<const Item<Curve>*>(points), busy_threads(device));
-    for_each(device, write.threads, write, kProducts * coordinate_product_cost(group));
-  });
+  write_results(device, {{LUX_STEP_KEEP, group, count, {{}, LUX_POINTS_JACOBIAN, 0}, {}, {}, out, {}}},
+                points);
 }
 
 extern const LuxCurveOps curve_ops{

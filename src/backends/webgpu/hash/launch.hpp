@@ -33,6 +33,9 @@ struct Reader {
 // Waits for the device. Gives nothing if the offsets decrease or have a gap of 2^32 - 1 or more.
 std::optional<OffsetSurvey> survey_offsets(Device& device, const uint64_t* offsets, size_t count);
 
+// The messages in an order in which neighbouring threads finish together; empty where that gains nothing.
+Scratch<uint32_t> order_by_size(Device& device, const MessageLayout& layout);
+
 // A launch takes each Keccak or SHA-256 message this much further.
 inline constexpr size_t kSliceBytes = 256 * std::lcm(math::Keccak256::kBlockBytes, math::Sha256::kBlockBytes);
 

@@ -1,4 +1,4 @@
-// Keccak-256 and SHA-256, with one thread to a message, and the check of offsets in device memory.
+// Keccak-256 and SHA-256, with one thread to a message.
 #include "backends/webgpu/hash/launch.hpp"
 #include "backends/webgpu/runtime/kernel.hpp"
 
@@ -10,11 +10,13 @@ struct HashSlice {
   static constexpr uint32_t kThreads = 128;
 
   DeviceBatch batch;
+  const uint32_t* order;
   SavedState* states;
   uint64_t skipped, done;
   int64_t first_block;
 
-  void operator()(uint32_t i) const {
+  void operator()(uint32_t item) const {
+    const uint32_t i = order != nullptr ? order[item] : item;
     const uint64_t length = batch.layout.length(i);
     if (done != 0 && length <= done) return;
     // No two messages that are longer than a slice start in the same one.
@@ -32,56 +34,22 @@ struct HashSlice {
   }
 };
 
-struct SurveyOffsets {
-  static constexpr uint32_t kThreads = 256, kEach = 16, kUnusual = UINT32_MAX;
-
-  struct Found {
-    uint64_t begin, end;
-    uint32_t longest;
-  };
-
-  const uint64_t* offsets;
-  uint32_t count;
-  Found* found;
-
-  void operator()(uint32_t group, uint32_t thread) const {
-    const uint32_t first = group * kThreads * kEach + thread, end = std::min(count, first + kThreads * kEach);
-    uint64_t longest = 0;
-    LUX_NO_UNROLL
-    for (uint32_t i = first; i < end; i += kThreads) {
-      longest = std::max(longest, offsets[i + 1] < offsets[i] ? kUnusual : offsets[i + 1] - offsets[i]);
-    }
-    if (first == 0) found->begin = offsets[0], found->end = offsets[count];
-    const auto capped = static_cast<uint32_t>(std::min<uint64_t>(longest, kUnusual));
-    if (capped > found->longest) atomic_max(&found->longest, capped);
-  }
-};
-
 void hash_messages(Device& device, LuxHash hash, const DeviceBatch& batch, SavedState* states,
                    uint64_t skipped) {
   const size_t count = batch.layout.count;
   const auto bytes =
       static_cast<double>(std::min(batch.bytes.size / count, kSliceBytes) + math::Keccak256::kBlockBytes);
+  const Scratch<uint32_t> order = order_by_size(device, batch.layout);
   const auto run = [&]<class H>(H) {
     const uint64_t end = skipped + std::min<uint64_t>(batch.bytes.size, batch.layout.longest);
     for (uint64_t done = skipped; done == 0 || done < end; done += kSliceBytes) {
       if (done != 0) device.flush();  // One thread makes a slice long, however little it costs in all.
-      const HashSlice<H> task{batch, states, skipped, done, static_cast<int64_t>(done / H::kBlockBytes)};
+      const HashSlice<H> task{batch,   order.data(), states,
+                              skipped, done,         static_cast<int64_t>(done / H::kBlockBytes)};
       for_each(device, count, task, kByteCost[hash] * bytes);
     }
   };
   hash == LUX_HASH_KECCAK256 ? run(math::Keccak256{}) : run(math::Sha256{});
-}
-
-std::optional<OffsetSurvey> survey_offsets(Device& device, const uint64_t* offsets, size_t count) {
-  const Scratch<SurveyOffsets::Found> room(device, 1);
-  SurveyOffsets::Found found{};
-  zero(device, room.data(), sizeof found);
-  for_groups(device, divide_up(count, size_t{SurveyOffsets::kThreads} * SurveyOffsets::kEach),
-             SurveyOffsets{offsets, static_cast<uint32_t>(count), room.data()}, 30 * SurveyOffsets::kEach);
-  copy(device, describe(&found, sizeof found, LUX_MEMORY_HOST), room.buffer());
-  if (found.longest == SurveyOffsets::kUnusual) return std::nullopt;
-  return OffsetSurvey{.longest = found.longest, .begin = found.begin, .end = found.end};
 }
 
 }  // namespace lux::webgpu::hashes

@@ -45,9 +45,11 @@ struct HashChunks {
   static constexpr uint32_t kThreads = 128;
 
   Forest forest;
+  const uint32_t* order;  // only if each message is one chunk
   Value* values;
 
-  void operator()(uint32_t slot) const {
+  void operator()(uint32_t item) const {
+    const uint32_t slot = order != nullptr ? order[item] : item;
     const DeviceBatch& batch = forest.batch;
     const uint32_t tree = forest.owner(slot, 0), chunks = forest.nodes_of(tree, 0);
     const uint32_t chunk = slot - forest.first_slot(tree, 0), offset = chunk * kLeafBytes;
@@ -95,10 +97,13 @@ void join_levels(Device& device, const Forest& forest, Value* chunks) {
 
 void hash_trees(Device& device, const DeviceBatch& batch) {
   const Forest forest{batch};
-  const Scratch<Value> chunks(device, batch.layout.longest > kLeafBytes ? forest.slots(0) : 0);
+  const bool has_trees = batch.layout.longest > kLeafBytes;
+  const Scratch<Value> chunks(device, has_trees ? forest.slots(0) : 0);
+  const Scratch<uint32_t> order = order_by_size(device, has_trees ? MessageLayout{} : batch.layout);
   const auto bytes =
       static_cast<double>(std::clamp<uint64_t>(batch.layout.longest, math::Blake3::kBlockBytes, kLeafBytes));
-  for_each(device, forest.slots(0), HashChunks{forest, chunks.data()}, kByteCost[LUX_HASH_BLAKE3] * bytes);
+  for_each(device, forest.slots(0), HashChunks{forest, order.data(), chunks.data()},
+           kByteCost[LUX_HASH_BLAKE3] * bytes);
   join_levels(device, forest, chunks.data());
 }
 

@@ -95,8 +95,8 @@ class Summation {
     steps_.combine(buckets, folded.data(), points.data());
     run_chunks(device_, 1, 1, [&](size_t, size_t, Stage& stage) {
       const LuxBuffer out = describe(stage.output(results), results.size, LUX_MEMORY_DEVICE);
-      write_points(device_, bases_.group, points.data(), buckets.batch,
-                   {out, LUX_POINTS_JACOBIAN, curve_.result_bytes});
+      const auto format = bases_.group == LUX_GROUP_ED25519 ? LUX_POINTS_AFFINE : LUX_POINTS_JACOBIAN;
+      write_points(device_, bases_.group, points.data(), buckets.batch, {out, format, curve_.result_bytes});
     });
   }
 

@@ -39,8 +39,8 @@ const Compiled& Pipelines::get(const Shader& shader) {
     connection_.check("upload a kernel's constants");
   }
   const auto build = [&] {
-    compiled.pipeline =
-        compile(connection_, prelude(connection_.has_int64) + shader.source, "main", LUX_ERROR_KERNEL_FAILED);
+    compiled.pipeline = compile(connection_, with_prelude(shader.source, connection_.has_int64), "main",
+                                LUX_ERROR_KERNEL_FAILED);
   };
   settings().trace != 0 ? traced("compile", shader.name, build) : build();
   return compiled;

@@ -48,14 +48,16 @@ Buffer Pool::create(uint64_t room) {
 
 void* Pool::allocate(size_t size, bool counted) {
   if (size > connection_.buffer_bytes) {
-    fail(LUX_ERROR_OUT_OF_MEMORY, size, " bytes do not fit a buffer of this adapter, which holds at most ",
+    fail(LUX_ERROR_OUT_OF_MEMORY, size,
+         " bytes do not fit the memory of one buffer, which on this adapter is at most ",
          connection_.buffer_bytes);
   }
   // Eight sizes to each doubling.
   const uint64_t step = std::max<uint64_t>(std::bit_floor(size) / 8, kBindingAlignment);
   const uint64_t room = std::min<uint64_t>(round_up(size, step), connection_.buffer_bytes);
   const std::scoped_lock lock(mutex_);
-  auto kept = cached_.extract(room);
+  const auto [oldest, end] = cached_.equal_range(room);  // The newest is the likeliest to be in a cache.
+  auto kept = oldest != end ? cached_.extract(std::prev(end)) : decltype(cached_)::node_type{};
   if (kept) usage_.cached -= room;
   Allocation allocation{kept ? std::move(kept.mapped()) : create(room), size, room, counted};
   uint64_t address = 0;

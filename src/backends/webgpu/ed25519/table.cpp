@@ -1,20 +1,15 @@
-// Ed25519 and sr25519: a thread hashes each statement, others find its scalars and its two points, and one
-// checks its equation.
+// Ed25519 and sr25519, with a thread for each signature or point in each step.
 #define LUX_SMALL_CODE
 
 #include <lux/gpu/plugin/ed25519.h>
 
-#include "backends/ed25519_thread.hpp"
+#include "backends/webgpu/ed25519/loops.hpp"
 #include "backends/webgpu/runtime/kernel.hpp"
 #include "backends/webgpu/runtime/rounds.hpp"
 #include "math/ed25519/euclid.hpp"
 
 namespace lux::webgpu {
 namespace edwards {
-
-using namespace math;
-using namespace math::ed25519;
-using namespace math::ed25519::per_thread;
 
 using Digest = Limbs<uint32_t, 16>;
 
@@ -36,79 +31,90 @@ struct HashStatement {
   }
 };
 
-struct FindScalars {
-  static constexpr double kCost = 12e3;
-
-  DeviceItems signatures;
-  const Digest* digests;
+struct Chunk {
+  DeviceClaims claims;
   Work* work;
+  F* radicands;  // R's and A's
   Rule rule;
+};
+
+struct FindScalarsAndRadicands : Chunk {
+  static constexpr double kCost = 20e3;
+
+  const Digest* digests;
 
   void operator()(uint32_t item) const {
     uint32_t valid = UINT32_MAX;
-    const auto s = read_response(rule, load<Integer<uint32_t>>(signatures.at(item) + kPointBytes), valid);
+    const auto s =
+        read_response(rule, load<Integer<uint32_t>>(claims.signatures.at(item) + kPointBytes), valid);
     const Integer<uint32_t> k = reduced_hash(load_aligned<Digest>(&digests[item]));
     work[item].scalars_valid = valid;
     work[item].multipliers = Multipliers<uint32_t, Layout>::of(k, s, HalfEuclid::find_var(k));
+    Flow<uint32_t>::repeat(2, [&](uint32_t which) {
+      store_aligned(&radicands[2 * item + which], radicand<F>(rule, point_bytes(claims, item, which)));
+    });
   }
 };
 
-struct FindPoint {
-  static constexpr double kCost = 45e3;
+struct FinishPoint : Chunk {
+  static constexpr double kCost = 8e3;
 
-  DeviceClaims claims;
-  Work* work;
-  Rule rule;
-
-  void operator()(uint32_t point) const { find_point(claims, rule, point / 2, point % 2, work[point / 2]); }
+  void operator()(uint32_t point) const {
+    const uint32_t item = point / 2, which = point % 2;
+    store_point(rule, point_bytes(claims, item, which), load_aligned<F>(&radicands[point]), which,
+                work[item]);
+  }
 };
 
-struct CheckEquation {
-  static constexpr uint32_t kThreads = 128;
-  static constexpr double kCost = 400e3;
+struct FillJointTable {
+  static constexpr double kCost = 30e3;
 
-  const GeneratorRow* generator;
-  Work* all;
-  uint8_t* verdicts;
-  Rule rule;
+  Work* work;
+
+  void operator()(uint32_t item) const { fill_joint_table<F>(work[item].points, work[item].table); }
+};
+
+struct JudgeDifference : Chunk {
+  static constexpr double kCost = 2e3;
+
+  const Completed<F>* differences;
 
   void operator()(uint32_t item) const {
-    Work& work = all[item];
-    uint32_t valid = work.valid();
-    if (valid != 0) valid = equation_holds(rule, generator, work.multipliers.places, work);
-    verdicts[item] = valid & 1;
+    uint32_t valid = work[item].valid();
+    if (valid != 0) valid = counts_as_zero(rule, load_aligned<Completed<F>>(&differences[item]));
+    claims.verdicts[item] = valid & 1;
   }
 };
 
 namespace {
 
-struct DeviceTable {
-  explicit DeviceTable(Device& device)
-      : rows(static_cast<const GeneratorRow*>(
-            upload_table(device, std::make_unique<HostTable>().get(), sizeof(HostTable)))) {}
-
-  const GeneratorRow* rows;
-};
+void check_equations(Device& device, const DeviceClaims& claims, Rule rule, const Digest* digests) {
+  const size_t count = claims.count;
+  const Scratch<Work> work(device, count);
+  const Scratch<F> radicands(device, 2 * count);
+  const Scratch<Completed<F>> differences(device, count);
+  const Chunk chunk{claims, work.data(), radicands.data(), rule};
+  for_each(device, count, FindScalarsAndRadicands{chunk, digests}, FindScalarsAndRadicands::kCost);
+  raise_radicands(device, radicands.data(), 2 * count);
+  for_each(device, 2 * count, FinishPoint{chunk}, FinishPoint::kCost);
+  for_each(device, count, FillJointTable{work.data()}, FillJointTable::kCost);
+  find_differences(device, work.data(), differences.data(), count);
+  for_each(device, count, JudgeDifference{chunk, differences.data()}, JudgeDifference::kCost);
+}
 
 template <class Hash>
 void verify(Device& device, LuxClaims claims, Rule rule, const Hash& hash) {
-  const GeneratorRow* generator = device.shared<DeviceTable>().rows;
   const ItemPlan plan{std::min(size_t{1} << 18, device.most_items(sizeof(Work)))};
   claims.context = {};  // `hash` has taken it.
   run_claims_in_rounds(device, claims, plan, [&](const DeviceClaims& chunk, const Messages& messages) {
     // Such a message is longer than any binding, and so alone in its chunk.
     if (messages.longest() > Hash::kMostBytes) return zero(device, chunk.verdicts, 1);
     const Scratch<Digest> digests(device, chunk.count);
-    const Scratch<Work> work(device, chunk.count);
     messages.in_rounds<typename HashStatement<Hash>::State>(
         Hash::kBlockBytes, [&](const auto& round, double cost) {
           for_each(device, chunk.count, HashStatement<Hash>{chunk, round, digests.data(), hash}, cost);
         });
-    for_each(device, chunk.count, FindScalars{chunk.signatures, digests.data(), work.data(), rule},
-             FindScalars::kCost);
-    for_each(device, 2 * chunk.count, FindPoint{chunk, work.data(), rule}, FindPoint::kCost);
-    for_each(device, chunk.count, CheckEquation{generator, work.data(), chunk.verdicts, rule},
-             CheckEquation::kCost);
+    check_equations(device, chunk, rule, digests.data());
   });
 }
 
@@ -122,8 +128,9 @@ void verify_sr25519(Device& device, const LuxClaims* claims) {
 
 double seconds(LuxQueue* queue, const LuxClaims* claims) {
   const auto items = static_cast<double>(claims->count);
-  return expected_seconds(*queue, items * 3 * kPointBytes, items,
-                          FindScalars::kCost + 2 * FindPoint::kCost + CheckEquation::kCost, 4) +
+  constexpr double kCost = FindScalarsAndRadicands::kCost + 2 * (kRaiseCost + FinishPoint::kCost) +
+                           FillJointTable::kCost + kDifferenceCost;
+  return expected_seconds(*queue, items * 3 * kPointBytes, items, kCost, 7) +
          hashing_seconds(*queue, bytes_between(claims->messages, 0, claims->count), claims->messages.size);
 }
 
