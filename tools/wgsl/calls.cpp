@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "error.hpp"
+#include "lower.hpp"
 #include "regions.hpp"
 #include "stretches.hpp"
 
@@ -18,14 +19,12 @@ using namespace llvm;
 
 // A function's frame starts with the stretch to return to. Its result then replaces the rest.
 constexpr uint32_t kReturnWord = 0, kResultWord = 1;
-// The first frame follows the number of the next stretch.
-constexpr uint32_t kFirstFrame = 1;
 
 struct Frame {
   GlobalVariable* start = nullptr;  // stands for the address until that is known
   std::vector<Function*> callees;
   std::optional<Stretches> stretches;
-  uint32_t first_word = kFirstFrame;
+  uint32_t first_word = 0;
 };
 
 class Machine : IRBuilder<> {
@@ -34,10 +33,11 @@ class Machine : IRBuilder<> {
     divide(kernel);
   }
 
-  GlobalVariable& merge() {
+  std::vector<GlobalVariable*> merge() {
     for (Function* function : callees_first_) rewrite(*function);
-    gather_blocks();
-    return lay_out_frames();
+    GlobalVariable *leaves = lay_out_frames(true), *callers = lay_out_frames(false);
+    gather_blocks(callers);
+    return {next_, leaves, callers};
   }
 
  private:
@@ -56,9 +56,7 @@ class Machine : IRBuilder<> {
     CreateAlignedStore(value, word(frame.start, index), Align(4));
   }
 
-  ConstantInt* number_of(BasicBlock* head) {
-    return getInt32(numbers_.try_emplace(head, numbers_.size()).first->second);
-  }
+  ConstantInt* number_of(BasicBlock* head) { return getInt32(numbers_.lookup(head)); }
   void jump(Value* number) {
     CreateStore(number, next_);
     CreateBr(latch_);
@@ -84,6 +82,9 @@ class Machine : IRBuilder<> {
     const uint32_t result = words_in(function.getReturnType(), function.getDataLayout());
     stretches.words = std::max(stretches.words, kResultWord + result);
     callees_first_.push_back(&function);
+    for (BasicBlock* head : stretches.heads_in_order()) {
+      if (!calls.empty() || !head->isEntryBlock()) numbers_.try_emplace(head, numbers_.size());
+    }
   }
 
   // Every stretch reads what it needs at its head, so it may overwrite any word when it leaves.
@@ -92,9 +93,8 @@ class Machine : IRBuilder<> {
     BasicBlock* head = frame.stretches->head_of.lookup(block);
     Value*& copy = copies_[{value, head}];
     if (copy == nullptr) {
-      const InsertPointGuard guard(*this);
-      SetInsertPoint(head, head->getFirstInsertionPt());
-      copy = read(value->getType(), frame, frame.stretches->word_of.lookup(value));
+      Constant* address = word(frame.start, frame.stretches->word_of.lookup(value));
+      copy = new LoadInst(value->getType(), address, "", false, Align(4), head->getFirstInsertionPt());
     }
     return copy;
   }
@@ -163,7 +163,7 @@ class Machine : IRBuilder<> {
     }
   }
 
-  void gather_blocks() {
+  void gather_blocks(GlobalVariable* frames) {
     BasicBlock* first = &kernel_.getEntryBlock();
     BasicBlock* entry = BasicBlock::Create(getContext(), "", &kernel_, first);
     BasicBlock* dispatch = BasicBlock::Create(getContext(), "", &kernel_);
@@ -179,27 +179,39 @@ class Machine : IRBuilder<> {
     CreateBr(dispatch);
     SetInsertPoint(latch_);
     CreateBr(dispatch);
-    SetInsertPoint(BasicBlock::Create(getContext(), "", &kernel_));
-    BasicBlock* never = CreateUnreachable()->getParent();
+    BasicBlock* run = BasicBlock::Create(getContext(), "", &kernel_);
+    BasicBlock* never = BasicBlock::Create(getContext(), "", &kernel_);
     SetInsertPoint(dispatch);
-    SwitchInst* choice = CreateSwitch(CreateLoad(getInt32Ty(), next_), never);
+    Value* own = CreateLoad(getInt32Ty(), next_);
+    Value* earliest = CreateCall(kernel_.getParent()->getOrInsertFunction(text(kPrefix, "least_in_subgroup"),
+                                                                          getInt32Ty(), getInt32Ty()),
+                                 own);
+    CreateCondBr(CreateICmpEQ(own, earliest), run, latch_);
+    SetInsertPoint(never);  // A store at a variable index keeps the frames in memory.
+    CreateAlignedStore(own, CreateGEP(getInt32Ty(), frames, own), Align(4));
+    jump(CreateAlignedLoad(getInt32Ty(), CreateGEP(getInt32Ty(), frames, CreateLShr(own, 1)), Align(4)));
+    SetInsertPoint(run);
+    SwitchInst* choice = CreateSwitch(earliest, never);
     for (const auto& [head, number] : numbers_) choice->addCase(getInt32(number), head);
   }
 
-  GlobalVariable& lay_out_frames() {
+  // Of the functions that call none, whose few words stay in registers, or of the others.
+  GlobalVariable* lay_out_frames(bool of_leaves) {
+    const auto is_chosen = [&](Function* function) {
+      return frames_.at(function).callees.empty() == of_leaves;
+    };
     uint32_t words = 0;
-    for (Function* function : reverse(callees_first_)) {
+    for (Function* function : make_filter_range(reverse(callees_first_), is_chosen)) {
       const Frame& frame = frames_.at(function);
       const uint32_t end = frame.first_word + frame.stretches->words;
       words = std::max(words, end);
-      for (Function* callee : frame.callees)
+      for (Function* callee : make_filter_range(frame.callees, is_chosen))
         frames_.at(callee).first_word = std::max(frames_.at(callee).first_word, end);
     }
     GlobalVariable* all = variable(words);
-    next_->replaceAllUsesWith(all);
-    for (const auto& [function, frame] : frames_)
-      frame.start->replaceAllUsesWith(word(all, frame.first_word));
-    return *all;
+    for (Function* function : make_filter_range(callees_first_, is_chosen))
+      frames_.at(function).start->replaceAllUsesWith(word(all, frames_.at(function).first_word));
+    return all;
   }
 
   Function& kernel_;
@@ -207,7 +219,7 @@ class Machine : IRBuilder<> {
   BasicBlock* latch_ = BasicBlock::Create(kernel_.getContext());
   std::map<Function*, Frame> frames_;
   std::vector<Function*> callees_first_;
-  MapVector<BasicBlock*, uint32_t> numbers_;
+  MapVector<BasicBlock*, uint32_t> numbers_;  // the lowest runs first
   std::map<std::pair<Value*, BasicBlock*>, Value*> copies_;
 };
 
@@ -245,6 +257,6 @@ void shorten_lifetimes(Module& module) {
   }
 }
 
-GlobalVariable& merge_calls(Function& kernel) { return Machine(kernel).merge(); }
+std::vector<GlobalVariable*> merge_calls(Function& kernel) { return Machine(kernel).merge(); }
 
 }  // namespace lux::wgsl

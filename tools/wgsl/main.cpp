@@ -104,9 +104,14 @@ std::string translate(const Kernel& kernel, const std::string& name, std::string
   if (parameters == nullptr) refuse("it does nothing");
   simplify(*module, *parameters);
   const bool merges = makes_calls(function);
-  if (merges) shorten_lifetimes(*module);
+  if (merges) {
+    run_passes(*module, "function(loop-simplify)");
+    shorten_lifetimes(*module);
+  }
   Regions regions(*module, *parameters);
-  if (merges) regions.add_private(merge_calls(function));
+  if (merges) {
+    for (const GlobalVariable* variable : merge_calls(function)) regions.add_private(*variable);
+  }
   if (verifyFunction(function, &errs())) refuse("its translation went wrong");
   run_passes(*module, "function(lower-switch,fix-irreducible,loop-simplify,lcssa)");
 

@@ -1,6 +1,7 @@
 #include "regions.hpp"
 
 #include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 
@@ -160,7 +161,7 @@ bool Regions::propagate(const Instruction& instruction) {
 }
 
 std::vector<const Region*> Regions::touched_by(const Instruction& access) const {
-  const Place* place = place_of(Displaced(address_of(access), layout_).base);
+  const Place* place = place_of(getUnderlyingObject(address_of(access), 0));
   if (place != nullptr) return {&regions_[place->number - 1]};
   const Set set = touched_.lookup(&access);
   std::vector<const Region*> touched;

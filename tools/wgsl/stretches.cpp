@@ -1,7 +1,9 @@
 #include "stretches.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/CFG.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 
 namespace lux::wgsl {
@@ -57,6 +59,23 @@ void Stretches::find_heads(Function& function) {
       if (meets(block)) heads.insert(block);  // by a loop's back edge
     }
   }
+}
+
+std::vector<BasicBlock*> Stretches::heads_in_order() const {
+  Function* function = heads.front()->getParent();
+  const DominatorTree dominators(*function);
+  const LoopInfo loops(dominators);
+  DenseMap<const BasicBlock*, size_t> rank;
+  for (const BasicBlock* block : ReversePostOrderTraversal<Function*>(function))
+    rank.try_emplace(block, rank.size());
+  std::vector<BasicBlock*> sorted(heads.begin(), heads.end());
+  std::ranges::sort(sorted, {}, [&](const BasicBlock* head) {
+    std::vector<size_t> path{rank.lookup(head)};
+    for (const Loop* loop = loops.getLoopFor(head); loop != nullptr; loop = loop->getParentLoop())
+      path.insert(path.begin(), rank.lookup(loop->getHeader()));
+    return path;
+  });
+  return sorted;
 }
 
 bool Stretches::is_at_hand(const Value* value, const BasicBlock* block) const {

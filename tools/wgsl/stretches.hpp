@@ -21,6 +21,9 @@ struct Stretches {
   // Whether code in `block` has `value` without reading the frame.
   bool is_at_hand(const llvm::Value* value, const llvm::BasicBlock* block) const;
 
+  // In the order in which they can run, with each loop's before any that follow it.
+  std::vector<llvm::BasicBlock*> heads_in_order() const;
+
   llvm::SetVector<llvm::BasicBlock*> heads;
   llvm::DenseMap<const llvm::BasicBlock*, llvm::BasicBlock*> head_of;
   // What each head needs from the frame, for itself or a later stretch. Its own phis are among that.

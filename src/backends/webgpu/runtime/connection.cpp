@@ -47,8 +47,10 @@ Connection::Connection(const Adapter& chosen) : adapter(chosen) {
     return true;
   };
   has_timestamps = want(WGPUFeatureName_TimestampQuery);
-  has_int64 = !settings().default_limits && want(WGPUNativeFeature_ShaderInt64);
-  if (!settings().default_limits) want(WGPUFeatureName_ShaderF16);  // for the caller's own kernels
+  if (!settings().default_limits) {
+    shader_features = {want(WGPUNativeFeature_ShaderInt64), want(WGPUNativeFeature_Subgroup)};
+    want(WGPUFeatureName_ShaderF16);  // for the caller's own kernels
+  }
   const WGPULimits limits = limits_for(adapter);
   buffer_bytes = limits.maxBufferSize / kBindingAlignment * kBindingAlignment;
   binding_bytes = std::min<size_t>(limits.maxStorageBufferBindingSize / kBindingAlignment * kBindingAlignment,

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "backends/webgpu/runtime/adapters.hpp"
+#include "backends/webgpu/runtime/prelude.hpp"
 #include "common/error.hpp"
 
 namespace lux::webgpu {
@@ -43,7 +44,8 @@ class Connection {
   WGPUQueue queue = nullptr;
   size_t binding_bytes = 0, buffer_bytes = 0, most_workgroup_bytes = 0;
   uint32_t most_groups = 0;  // along each axis
-  bool has_int64 = false, has_timestamps = false;
+  ShaderFeatures shader_features;
+  bool has_timestamps = false;
 
  private:
   bool answers() const;

@@ -57,7 +57,7 @@ uint32_t atomic_max(uint32_t* to, uint32_t value);  // Only clang has it, and on
 template <size_t Bytes, int Tag>
 alignas(16) extern unsigned char wgsl_workgroup[Bytes];
 
-// The group's one T with this tag, which starts as zeros. A kernel has 16 KiB in all.
+// The group's one T with this tag, which starts undefined. A kernel has 16 KiB in all.
 template <class T, int Tag = 0>
 LUX_INLINE T& workgroup() {
   return *reinterpret_cast<T*>(wgsl_workgroup<sizeof(T), Tag>);

@@ -7,7 +7,6 @@
 #include "backends/webgpu/runtime/device.hpp"
 #include "backends/webgpu/runtime/pipelines.hpp"
 #include "backends/webgpu/runtime/pool.hpp"
-#include "backends/webgpu/runtime/vulkan_guard.hpp"
 
 struct LuxProgram {
   lux::webgpu::Pipeline pipeline;
@@ -41,10 +40,8 @@ void load(LuxQueue* queue, const LuxCode* code, LuxProgram** program) {
   require(is_utf8(source), "source is not UTF-8");
   require(is_utf8(code->entry_point), "entry_point is not UTF-8");
   try {
-    const GuardScope guard(queue->device.connection);
-    Pipeline pipeline = compile(guard.connection, source, code->entry_point, LUX_ERROR_INVALID_ARGUMENT);
-    require(guard.refusal.empty(), "WebGPU could not compile a shader: ", guard.refusal);
-    *program = new LuxProgram{std::move(pipeline)};
+    *program = new LuxProgram{
+        compile(queue->device.connection, source, code->entry_point, LUX_ERROR_INVALID_ARGUMENT)};
   } catch (const Error& error) {
     code->log(error.what());
     throw;

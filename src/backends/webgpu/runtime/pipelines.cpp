@@ -5,6 +5,7 @@
 #include "backends/webgpu/runtime/prelude.hpp"
 #include "backends/webgpu/runtime/settings.hpp"
 #include "backends/webgpu/runtime/trace.hpp"
+#include "backends/webgpu/runtime/vulkan_guard.hpp"
 
 namespace lux::webgpu {
 
@@ -18,8 +19,10 @@ Pipeline compile(Connection& connection, std::string_view source, const char* en
   descriptor.compute.module = module.get();
   descriptor.compute.entryPoint = {entry_point, WGPU_STRLEN};
   Pipeline pipeline;
+  const GuardScope guard(connection);
   pipeline.handle.reset(wgpuDeviceCreateComputePipeline(connection.device, &descriptor));
   connection.check("compile a shader", code);
+  if (!guard.refusal.empty()) fail(code, "WebGPU could not compile a shader: ", guard.refusal);
   pipeline.layout.reset(wgpuComputePipelineGetBindGroupLayout(pipeline.handle.get(), 0));
   connection.check("find a shader's bindings", code);
   return pipeline;
@@ -39,7 +42,7 @@ const Compiled& Pipelines::get(const Shader& shader) {
     connection_.check("upload a kernel's constants");
   }
   const auto build = [&] {
-    compiled.pipeline = compile(connection_, with_prelude(shader.source, connection_.has_int64), "main",
+    compiled.pipeline = compile(connection_, with_prelude(shader.source, connection_.shader_features), "main",
                                 LUX_ERROR_KERNEL_FAILED);
   };
   settings().trace != 0 ? traced("compile", shader.name, build) : build();

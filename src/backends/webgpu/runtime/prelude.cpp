@@ -183,9 +183,11 @@ void append_with_operators(std::string& text, std::string_view source) {
 
 }  // namespace
 
-std::string with_prelude(std::string_view source, bool has_int64) {
-  std::string text = std::string(has_int64 ? kNative64 : kSplit64) + kIntegers + kFloats;
-  has_int64 ? append_with_operators(text, source) : void(text += source);
+std::string with_prelude(std::string_view source, ShaderFeatures features) {
+  std::string text = std::string(features.int64 ? kNative64 : kSplit64) + kIntegers + kFloats;
+  text += features.subgroups ? "fn least_in_subgroup(a: u32) -> u32 { return subgroupMin(a); }\n"
+                             : "fn least_in_subgroup(a: u32) -> u32 { return a; }\n";
+  features.int64 ? append_with_operators(text, source) : void(text += source);
   return text;
 }
 

@@ -6,7 +6,13 @@
 
 namespace lux::webgpu {
 
-// The whole module for a Shader's source. Its w64 is the adapter's u64, or a pair of words.
-std::string with_prelude(std::string_view source, bool has_int64);
+// What an adapter may lack.
+struct ShaderFeatures {
+  bool int64 = false;      // Without it, a w64 is a pair of words.
+  bool subgroups = false;  // Without them, each thread counts as its own.
+};
+
+// The whole module for a Shader's source.
+std::string with_prelude(std::string_view source, ShaderFeatures features);
 
 }  // namespace lux::webgpu
