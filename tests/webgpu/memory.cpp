@@ -1,6 +1,7 @@
 #include <cstring>
 
 #include "backends/unaligned.hpp"
+#include "backends/webgpu/runtime/pool.hpp"
 #include "fixture.hpp"
 
 namespace lux::test {
@@ -121,6 +122,19 @@ TEST_F(Shaders, ABufferPastTheBindingLimitIsReadInWindowsOrRefused) {
   word = 0;
   copy(*device, on_host, found.buffer());
   EXPECT_EQ(word, 12345);
+}
+
+TEST_F(Shaders, TheOldestFreedMemoryGoesFirst) {
+  constexpr size_t kUnit = 1 << 20;
+  Pool pool(device->connection, device->commands);
+  pool.set_cache_limit(8 * kUnit);
+  std::array<void*, 8> stale{};
+  for (void*& each : stale) each = pool.allocate(kUnit);
+  for (void* each : stale) pool.release(each);
+  for (const size_t size : {4 * kUnit, 2 * kUnit}) pool.release(pool.allocate(size));
+  EXPECT_EQ(pool.usage().cached, 8 * kUnit);
+  for (const size_t size : {4 * kUnit, 2 * kUnit}) pool.allocate(size);
+  EXPECT_EQ(pool.usage().cached, 2 * kUnit);
 }
 
 }  // namespace

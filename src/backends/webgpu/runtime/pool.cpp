@@ -18,8 +18,8 @@ constexpr WGPUBufferUsage kUsage = WGPUBufferUsage_Storage | WGPUBufferUsage_Cop
 std::atomic<uint64_t> next_number{0};
 
 void* pointer_to(uint64_t address) {
-  return reinterpret_cast<void*>(address);
-}  // NOLINT(performance-no-int-to-ptr)
+  return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
+}
 
 }  // namespace
 
@@ -46,6 +46,14 @@ Buffer Pool::create(uint64_t room) {
   return connection_.create_buffer(kUsage, room);
 }
 
+Buffer Pool::take(ByRoom::iterator entry) {
+  Buffer buffer = std::move(entry->second->buffer);
+  usage_.cached -= entry->first;
+  cached_.erase(entry->second);
+  by_room_.erase(entry);
+  return buffer;
+}
+
 void* Pool::allocate(size_t size, bool counted) {
   if (size > connection_.buffer_bytes) {
     fail(LUX_ERROR_OUT_OF_MEMORY, size,
@@ -56,10 +64,8 @@ void* Pool::allocate(size_t size, bool counted) {
   const uint64_t step = std::max<uint64_t>(std::bit_floor(size) / 8, kBindingAlignment);
   const uint64_t room = std::min<uint64_t>(round_up(size, step), connection_.buffer_bytes);
   const std::scoped_lock lock(mutex_);
-  const auto [oldest, end] = cached_.equal_range(room);  // The newest is the likeliest to be in a cache.
-  auto kept = oldest != end ? cached_.extract(std::prev(end)) : decltype(cached_)::node_type{};
-  if (kept) usage_.cached -= room;
-  Allocation allocation{kept ? std::move(kept.mapped()) : create(room), size, room, counted};
+  const auto [oldest, end] = by_room_.equal_range(room);  // The newest is the likeliest to be in a cache.
+  Allocation allocation{oldest != end ? take(std::prev(end)) : create(room), size, room, counted};
   uint64_t address = 0;
   do {
     address = kDeviceBit | next_number++ % kNumbers * kMostBufferBytes;
@@ -78,14 +84,16 @@ void Pool::release(void* address) noexcept {
   if (room > usage_.cache_limit) return;
   trim(usage_.cache_limit - room);
   const auto keep = [&] {
-    cached_.emplace(room, std::move(freed.mapped().buffer));
+    std::list<Allocation> kept;
+    by_room_.emplace(room, kept.insert(kept.end(), std::move(freed.mapped())));
+    cached_.splice(cached_.end(), kept);
     usage_.cached += room;
   };
   error_of(keep, [](const char*) {});
 }
 
 void Pool::trim(uint64_t limit) {
-  while (usage_.cached > limit) usage_.cached -= cached_.extract(std::prev(cached_.end())).key();
+  while (usage_.cached > limit) take(by_room_.lower_bound(cached_.front().room));
 }
 
 Located Pool::locate(const void* address, size_t size) {

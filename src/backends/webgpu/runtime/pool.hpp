@@ -3,6 +3,7 @@
 
 #include <lux/gpu/runtime.h>
 
+#include <list>
 #include <map>
 
 #include "backends/webgpu/runtime/commands.hpp"
@@ -44,15 +45,19 @@ class Pool {
     bool counted;
   };
 
+  using ByRoom = std::multimap<uint64_t, std::list<Allocation>::iterator>;
+
   Buffer create(uint64_t room);
+  Buffer take(ByRoom::iterator entry);
   void trim(uint64_t limit);
 
   Connection& connection_;
   Commands& commands_;
   Buffer nothing_;
   std::mutex mutex_;
-  std::map<uint64_t, Allocation> live_;     // by the address
-  std::multimap<uint64_t, Buffer> cached_;  // by the room
+  std::map<uint64_t, Allocation> live_;  // by the address
+  std::list<Allocation> cached_;         // the oldest first, which is the first to go
+  ByRoom by_room_;
   LuxMemoryUsage usage_{};
 };
 
