@@ -16,6 +16,9 @@ inline constexpr ItemPlan kPlan{size_t{1} << 20};
 // The generator's table.
 ThreadPoints points_on(Device& device);
 
+void ecrecover(Device& device, LuxBuffer signatures, size_t count, uint32_t flags, LuxBuffer addresses,
+               LuxBuffer public_keys);
+
 template <class Step>
 struct RunStep {
   static constexpr uint32_t kThreads = 128;

@@ -18,17 +18,6 @@ struct DeviceTable {
   const void* entries;
 };
 
-void ecrecover(Device& device, LuxBuffer signatures, size_t count, uint32_t flags, LuxBuffer addresses,
-               LuxBuffer public_keys) {
-  run_items(device, count, {dense_items(signatures, count)},
-            {dense_items(addresses, count), dense_items(public_keys, count)}, kPlan,
-            [&](const ItemChunk& chunk, Stage&) {
-              const auto* inputs = reinterpret_cast<const LuxEcrecoverInput*>(chunk.inputs[0].data);
-              launch_step(device, EcrecoverStep{{}, inputs, flags, chunk.outputs[0], chunk.outputs[1]},
-                          chunk.count);
-            });
-}
-
 void verify(Device& device, const LuxClaims* claims) {
   run_claims(device, *claims, kPlan, [&](const DeviceClaims& chunk, Stage&) {
     launch_step(device, EcdsaStep(chunk, claims->variant), chunk.count);
