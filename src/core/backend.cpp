@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <cmath>
 #include <mutex>
 
 #include "backends/cpu/backend.hpp"
@@ -86,6 +87,15 @@ const LuxBackendPlugin& Backend::table() const {
   return plugin_;
 }
 
+bool Backend::is_worth_starting(LuxOperation operation, double seconds) const {
+  const auto start_seconds = later_entry(runtime(), &LuxRuntimeOps::start_seconds);
+  return start_seconds == nullptr || (forgone_.at(operation) += seconds) >= start_seconds(operation);
+}
+
+void Backend::note_run(LuxOperation operation) const {
+  if (std::atomic<double>& forgone = forgone_.at(operation); forgone != INFINITY) forgone = INFINITY;
+}
+
 void Backend::require_device(int index) const {
   table();
   if (index < 0 || index >= devices_) {
@@ -102,9 +112,8 @@ Choice choose_backend(LuxBackend requested) {
   if (parent_had_gpu) return {Backend::get(LUX_BACKEND_CPU), true};
   const auto is_hardware = [](LuxBackend id) {
     if (!Backend::get(id).available()) return false;
-    const LuxRuntimeOps& runtime = Backend::get(id).runtime();
-    const bool tells = runtime.size > offsetof(LuxRuntimeOps, is_software) && runtime.is_software != nullptr;
-    return !tells || !runtime.is_software(0);
+    const auto is_software = later_entry(Backend::get(id).runtime(), &LuxRuntimeOps::is_software);
+    return is_software == nullptr || !is_software(0);
   };
   return {Backend::get(*std::ranges::find_if(kBackends, is_hardware)), true};
 }

@@ -3,9 +3,19 @@
 
 #include <lux/gpu/backend_plugin.h>
 
+#include <array>
+#include <atomic>
 #include <string>
 
 namespace lux::core {
+
+// An entry that the table of an older plugin lacks, and that is then NULL.
+template <class Entry>
+Entry later_entry(const LuxRuntimeOps& runtime, Entry LuxRuntimeOps::* entry) {
+  const size_t offset =
+      reinterpret_cast<uintptr_t>(&(runtime.*entry)) - reinterpret_cast<uintptr_t>(&runtime);
+  return offset < runtime.size ? runtime.*entry : nullptr;
+}
 
 class Backend {
  public:
@@ -24,6 +34,12 @@ class Backend {
   const LuxRuntimeOps& runtime() const { return *table().runtime; }
   void require_device(int index) const;
 
+  // For a call of AUTO's that would save `seconds` here: whether such savings have added up to the time of
+  // the operation's first call. So a short program never waits for a compiler, and none waits longer than it
+  // has lost.
+  bool is_worth_starting(LuxOperation operation, double seconds) const;
+  void note_run(LuxOperation operation) const;
+
  private:
   explicit Backend(LuxBackend id);
 
@@ -32,6 +48,7 @@ class Backend {
   int devices_ = 0;
   unsigned forks_at_load_ = 0;
   std::string why_absent_;
+  mutable std::array<std::atomic<double>, 64> forgone_{};  // by operation; infinite once it has run
 };
 
 struct Choice {

@@ -49,8 +49,8 @@ void require_support(const LuxBackendPlugin& table, LuxOperation operation);
 // Runs on `queue`, if it has the operation.
 Route route_to(LuxGPU& gpu, const std::shared_ptr<Queue>& queue, LuxOperation operation);
 
-// Runs where the caller asked, except that AUTO moves a call on host memory to the CPU if the GPU lacks it or
-// seconds(route) is smaller there.
+// Runs where the caller asked, except that AUTO moves a call on host memory to the CPU if the GPU lacks it,
+// if seconds(route) is smaller there, or if the GPU is not yet worth starting.
 template <class Seconds>
 Route route(LuxGPU* gpu, LuxStream* stream, LuxOperation operation, std::initializer_list<LuxBuffer> buffers,
             const Seconds& seconds) {
@@ -60,9 +60,9 @@ Route route(LuxGPU* gpu, LuxStream* stream, LuxOperation operation, std::initial
                        std::ranges::none_of(buffers, on_device);
   if (!movable) return route_to(*gpu, asked, operation);
   const std::shared_ptr<Queue>& cpu = cpu_queue();
-  const bool stays = backend.supports(operation) &&
-                     seconds(Route{backend.table(), asked}) < seconds(Route{cpu->backend().table(), cpu});
-  return route_to(*gpu, stays ? asked : cpu, operation);
+  if (!backend.supports(operation)) return route_to(*gpu, cpu, operation);
+  const double saved = seconds(Route{cpu->backend().table(), cpu}) - seconds(Route{backend.table(), asked});
+  return route_to(*gpu, saved > 0 && backend.is_worth_starting(operation, saved) ? asked : cpu, operation);
 }
 
 }  // namespace lux::core

@@ -1,5 +1,6 @@
 /* A CUDA plugin with one device and no family. MOCK_FAULT makes it misbehave. */
 #include <lux/gpu/backend_plugin.h>
+#include <lux/gpu/plugin/signature.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,7 +29,26 @@ static LuxError do_nothing(LuxQueue* queue) {
   return LUX_OK;
 }
 
+static LuxError reject_all(LuxQueue* queue, LuxBuffer signatures, size_t count, uint32_t flags,
+                           LuxBuffer addresses, LuxBuffer public_keys) {
+  (void)queue, (void)signatures, (void)count, (void)flags, (void)public_keys;
+  memset(addresses.data, 0, addresses.size);
+  return LUX_OK;
+}
+
+/* Each call saves a little over a second, and the first would take two and a half. */
+static double recovery_seconds(LuxQueue* queue, size_t count) {
+  (void)queue, (void)count;
+  return -1;
+}
+
+static double start_seconds(int operation) {
+  (void)operation;
+  return 2.5;
+}
+
 static bool supports(LuxOperation operation) {
+  if (has_fault("slow-start")) return operation == LUX_OP_ECRECOVER;
   return has_fault("early-tensors") && operation == LUX_OP_TENSOR;
 }
 
@@ -37,7 +57,8 @@ const LuxBackendPlugin* lux_gpu_backend_init(const LuxHostServices* host) {
                                         .device_count = device_count,
                                         .queue_create = queue_create,
                                         .queue_destroy = do_nothing,
-                                        .queue_sync = do_nothing};
+                                        .queue_sync = do_nothing,
+                                        .start_seconds = start_seconds};
   /* As from a release before any family. */
   static LuxBackendPlugin table = {.size = offsetof(LuxBackendPlugin, tensor), .supports = supports};
   /* As from a release whose tensor table ended before the layers. */
@@ -45,6 +66,12 @@ const LuxBackendPlugin* lux_gpu_backend_init(const LuxHostServices* host) {
   if (has_fault("early-tensors")) {
     table.size = offsetof(LuxBackendPlugin, hash);
     table.tensor = &early_tensors;
+  }
+  static const LuxSignatureOps signature = {
+      .size = sizeof signature, .ecrecover = reject_all, .ecrecover_seconds = recovery_seconds};
+  if (has_fault("slow-start")) {
+    table.size = offsetof(LuxBackendPlugin, curve);
+    table.signature = &signature;
   }
   services = host;
   table.abi = LUX_BACKEND_ABI + has_fault("abi");

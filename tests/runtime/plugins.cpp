@@ -48,6 +48,16 @@ TEST_F(Plugins, AreFoundBesideAMovedLibrary) {
   EXPECT_EQ(moved("LUX_GPU_BACKEND=cpu", LUX_BACKEND_AUTO), Lines{"cpu"});
 }
 
+#ifdef LUX_HAS_SIGNATURE
+TEST_F(Plugins, AutoWaitsForACompilerOnlyOnceThatPays) {
+  add_mock("lib");
+  EXPECT_EQ(moved("MOCK_FAULT=slow-start", LUX_BACKEND_AUTO, "recover recover recover recover"),
+            (Lines{"cuda", "1 on cpu: ok", "1 on cpu: ok", "0 on cuda: ok", "0 on cuda: ok"}));
+  EXPECT_EQ(moved("MOCK_FAULT=slow-start", LUX_BACKEND_CUDA, "recover create-auto recover"),
+            (Lines{"cuda", "0 on cuda: ok", "cuda", "0 on cuda: ok"}));
+}
+#endif
+
 TEST_F(Plugins, ThePathListComesFirst) {
   add_mock("other");
   std::ofstream(root / "lib" / kPlugin) << "not a library";

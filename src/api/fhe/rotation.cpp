@@ -1,6 +1,25 @@
 #include "api/fhe/rotation.hpp"
 
 namespace lux::core {
+namespace {
+
+// Lets the backend start many small steps together. Another step must follow its end.
+class Gathering {
+ public:
+  explicit Gathering(const LuxRuntimeOps& runtime) : gather_(later_entry(runtime, &LuxRuntimeOps::gather)) {
+    if (gather_ != nullptr) gather_(true);
+  }
+  Gathering(const Gathering&) = delete;
+  Gathering& operator=(const Gathering&) = delete;
+  ~Gathering() {
+    if (gather_ != nullptr) gather_(false);
+  }
+
+ private:
+  void (*gather_)(bool);
+};
+
+}  // namespace
 
 ProductShape step_products(const LuxBootstrapShape& shape) {
   const size_t parts = shape.k + size_t{1};
@@ -39,6 +58,7 @@ void Rotations::rotate(const ProductPlan& plan, const LuxBuffer& words, uint32_t
   const size_t step_bytes = lux_fhe_bsk_words(1, shape.N, shape.k, shape.levels) * sizeof(uint64_t);
   const Temporary digits = steps_.allocate(batch_.accumulators.size * shape.levels);
   const Products products(steps_, plan, batch_.count);
+  const Gathering gathering(*steps_.table.runtime);
   for (uint32_t step = 0; step < words.size / step_bytes; ++step) {
     check(steps_.table.fhe->digits(steps_.handle(), &batch_, first + step, digits.buffer()));
     products.run(digits.buffer(), slice(words, step * step_bytes, step_bytes), batch_.accumulators,

@@ -9,7 +9,7 @@ namespace lux::core {
 // NULL if the backend runs no kernels of the caller's. Throws if it is not available.
 inline const LuxLoaderOps* find_loader(const Backend& backend) {
   const LuxRuntimeOps& runtime = backend.runtime();
-  return runtime.size > offsetof(LuxRuntimeOps, loader) ? runtime.loader : nullptr;
+  return later_entry(runtime, &LuxRuntimeOps::loader);
 }
 
 }  // namespace lux::core

@@ -50,6 +50,12 @@ typedef struct LuxRuntimeOps {
   bool (*is_software)(int device);
   /** lux/gpu/plugin/loader.h. NULL if the backend runs no kernels of the caller's. */
   const struct LuxLoaderOps* loader;
+  /** While it is on, what the calling thread queues need not start before that thread's next operation with
+      it off. NULL if starting small steps together gains nothing. */
+  void (*gather)(bool on);
+  /** About how long the first call of this LuxOperation may wait for its code to be compiled. NULL if none
+      does. */
+  double (*start_seconds)(int operation);
 } LuxRuntimeOps;
 
 #endif

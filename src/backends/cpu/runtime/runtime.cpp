@@ -75,6 +75,8 @@ constinit const LuxRuntimeOps runtime_ops{
     .marker_elapsed = entry<marker_elapsed>,
     .is_software = nullptr,
     .loader = nullptr,
+    .gather = nullptr,
+    .start_seconds = nullptr,
 };
 
 }  // namespace lux::cpu

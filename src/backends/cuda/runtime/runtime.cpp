@@ -158,6 +158,8 @@ extern const LuxRuntimeOps runtime_ops{
     .marker_elapsed = entry<marker_elapsed>,
     .is_software = nullptr,
     .loader = &loader_ops,
+    .gather = nullptr,
+    .start_seconds = nullptr,
 };
 
 }  // namespace lux::cuda

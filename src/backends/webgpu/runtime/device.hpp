@@ -70,6 +70,9 @@ struct LuxQueue {
 
 namespace lux::webgpu {
 
+// As LuxRuntimeOps::gather left it.
+inline thread_local bool is_gathering = false;
+
 template <auto Function>
 struct Flushed;
 
@@ -77,7 +80,7 @@ template <class... Args, void (*Function)(Device&, Args...)>
 struct Flushed<Function> {
   static void call(LuxQueue* queue, Args... args) {
     Function(queue->device, args...);
-    queue->device.flush();
+    if (!is_gathering) queue->device.flush();
   }
 };
 

@@ -91,6 +91,28 @@ void marker_elapsed(LuxMarker* start, LuxMarker* end, float* milliseconds) {
       static_cast<float>(ticks(end) - ticks(start)) * wgpuQueueGetTimestampPeriod(connection.queue) * 1e-6F;
 }
 
+// Rounded from NVIDIA's times with an empty shader cache.
+double start_seconds(int operation) {
+  switch (operation) {
+    case LUX_OP_BLS: return 90;
+    case LUX_OP_PAIRING:
+    case LUX_OP_CELL:
+    case LUX_OP_HASH_TO_CURVE: return 50;
+    case LUX_OP_ECRECOVER:
+    case LUX_OP_ECDSA:
+    case LUX_OP_FROST:
+    case LUX_OP_CURVE:
+    case LUX_OP_BLOB: return 15;
+    case LUX_OP_MSM:
+    case LUX_OP_ED25519:
+    case LUX_OP_SR25519:
+    case LUX_OP_MLDSA:
+    case LUX_OP_MLKEM:
+    case LUX_OP_SLHDSA: return 4;
+    default: return 0.5;
+  }
+}
+
 }  // namespace
 
 extern const LuxLoaderOps loader_ops;
@@ -117,6 +139,8 @@ extern const LuxRuntimeOps runtime_ops{
     .marker_elapsed = entry<marker_elapsed>,
     .is_software = is_software,
     .loader = &loader_ops,
+    .gather = [](bool on) { is_gathering = on; },
+    .start_seconds = start_seconds,
 };
 
 }  // namespace lux::webgpu
