@@ -119,12 +119,12 @@ struct Rotate {
         x[i][part] = prime.enter(
             static_cast<int32_t>((tops[i][part] >> (gadget.shift(level) - 32) & (2 * half - 1)) - half));
       });
+      // Read before the transform, which hides the wait. No driver moves a load across its barriers.
+      const auto own =
+          math::make_array<kHeld>([&](size_t i) { return load_aligned<KeyPoint>(points + i * kThreads); });
       transform.template run<false>(x);
-      each_held([&](uint32_t i) {
-        const auto point = load_aligned<KeyPoint>(points + size_t{i} * kThreads);
-        math::unrolled<2>([&](size_t part) {
-          sums[i][part] = prime.add_products(sums[i][part], x[i], point.rows[0][part], point.rows[1][part]);
-        });
+      each_word([&](uint32_t i, uint32_t part) {
+        sums[i][part] = prime.add_products(sums[i][part], x[i], own[i].rows[0][part], own[i].rows[1][part]);
       });
     }
     transform.template run<true>(sums);

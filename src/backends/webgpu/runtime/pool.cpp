@@ -60,8 +60,8 @@ void* Pool::allocate(size_t size, bool counted) {
          " bytes do not fit the memory of one buffer, which on this adapter is at most ",
          connection_.buffer_bytes);
   }
-  // Eight sizes to each doubling.
-  const uint64_t step = std::max<uint64_t>(std::bit_floor(size) / 8, kBindingAlignment);
+  // Eight sizes to each doubling, and more where rounding could pass a driver's limit.
+  const uint64_t step = std::clamp<uint64_t>(std::bit_floor(size) / 8, kBindingAlignment, 32 << 20);
   const uint64_t room = std::min<uint64_t>(round_up(size, step), connection_.buffer_bytes);
   const std::scoped_lock lock(mutex_);
   const auto [oldest, end] = by_room_.equal_range(room);  // The newest is the likeliest to be in a cache.
