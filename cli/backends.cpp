@@ -18,6 +18,9 @@ std::vector<LuxBackend> chosen_backends(BackendOption backend) {
   if (backend) return {*backend};
   std::vector<LuxBackend> available;
   std::ranges::copy_if(kBackends, std::back_inserter(available), lux_backend_available);
+  LuxDeviceInfo picked{};
+  if (lux_device_info(LUX_BACKEND_AUTO, 0, &picked) != LUX_OK || picked.backend != LUX_BACKEND_DAWN)
+    std::erase(available, LUX_BACKEND_DAWN);
   return available;
 }
 

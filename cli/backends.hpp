@@ -17,7 +17,8 @@ using Context = std::shared_ptr<LuxGPU>;
 // Throws if the backend is absent.
 Context create_context(LuxBackend backend);
 
-// The backend that was named, or else every available one.
+// The backend that was named, or else every available one; but WebGPU only where AUTO picks it. Its shaders
+// take minutes to compile, and its adapter may be software.
 std::vector<LuxBackend> chosen_backends(BackendOption backend);
 
 // The backend's name; for the CPU "cpu/<level in use>".

@@ -22,16 +22,6 @@ bool belongs(const Case& each, LuxGPU* gpu) {
   return each.where != (lux_gpu_backend(gpu) == LUX_BACKEND_CPU ? Where::kGpu : Where::kCpu);
 }
 
-// WebGPU is timed unasked only where AUTO picks it: its adapter may be software, and would then take hours.
-std::vector<LuxBackend> timed_backends(BackendOption backend) {
-  std::vector<LuxBackend> backends = chosen_backends(backend);
-  LuxDeviceInfo picked{};
-  if (!backend &&
-      (lux_device_info(LUX_BACKEND_AUTO, 0, &picked) != LUX_OK || picked.backend != LUX_BACKEND_DAWN))
-    std::erase(backends, LUX_BACKEND_DAWN);
-  return backends;
-}
-
 class Report {
  public:
   Report(const std::vector<Case>& cases, bool json) : json_(json) {
@@ -73,7 +63,7 @@ class Report {
 int bench(BackendOption backend, const std::string& filter, bool json) {
   const std::vector<Case> cases = matching_cases(filter);
   std::vector<std::pair<LuxBackend, Context>> contexts;
-  for (const LuxBackend each : timed_backends(backend)) contexts.emplace_back(each, create_context(each));
+  for (const LuxBackend each : chosen_backends(backend)) contexts.emplace_back(each, create_context(each));
 
   int status = kSuccess;
   Report report(cases, json);

@@ -30,7 +30,8 @@ function(lux_test name)
   endif()
   add_test(NAME ${name} COMMAND ${launcher} ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:test_${name}> ${filter}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+  # Without that directory, Mesa's Vulkan drivers print a complaint.
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT XDG_RUNTIME_DIR=${PROJECT_BINARY_DIR})
 endfunction()
 
 # The public C API, on every backend and CPU level.

@@ -77,9 +77,11 @@ TEST(Selftest, CoversEveryBackendAndLevelPresent) {
   const Outcome outcome = run("luxgpu selftest");
   EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
   lux_cpu_set_max_level(LUX_CPU_AVX512);
+  const bool picks_webgpu = contains(run("luxgpu info").out, "auto: picks webgpu");
   for (const Target& target : kTargets) {
-    const bool present = target.backend == LUX_BACKEND_CPU ? target.level <= lux_cpu_level()
-                                                           : lux_backend_available(target.backend);
+    const bool present = target.backend == LUX_BACKEND_CPU    ? target.level <= lux_cpu_level()
+                         : target.backend == LUX_BACKEND_DAWN ? picks_webgpu
+                                                              : lux_backend_available(target.backend);
     EXPECT_EQ(contains(outcome.out, " " + label(target) + " "), present) << target.name;
   }
 }
