@@ -26,6 +26,20 @@ struct Integers {
     put(std::popcount(a), std::countl_zero(a), std::countr_zero(a), __builtin_bswap64(a) >> (64 - kBits));
     put(a > b ? a - b : 0, U(a + b) < a ? U(~U{0}) : U(a + b),
         static_cast<int>(x > y) - static_cast<int>(x < y));
+  }
+};
+
+// NVIDIA's compiler fails on a kernel that has the 64-bit forms of both these and the rest.
+template <class U, class S>
+struct Divisions {
+  const uint64_t* in;
+  uint64_t* out;
+
+  void operator()(uint32_t item) const {
+    const auto a = static_cast<U>(in[2 * item]), b = static_cast<U>(in[2 * item + 1]);
+    const auto x = static_cast<S>(a), y = static_cast<S>(b);
+    uint64_t* next = out + item * kResults;
+    const auto put = [&](auto... results) { ((*next++ = static_cast<uint64_t>(results)), ...); };
     put(a / 10, x % 7);
     if (b != 0 && y != -1) put(a / b, a % b, x / y, x % y);
   }
@@ -80,6 +94,14 @@ TEST_F(Shaders, IntegersOfEveryWidth) {
   expect_same<Integers<uint32_t, int32_t>>(kCases, in, out);
   expect_same<Integers<uint64_t, int64_t>>(kCases, in, out);
   expect_same<WideIntegers>(kCases, in, out);
+}
+
+TEST_F(Shaders, DivisionsOfEveryWidth) {
+  const std::vector<uint64_t> in = awkward_words(2 * kCases), out(kCases * kResults);
+  expect_same<Divisions<uint8_t, int8_t>>(kCases, in, out);
+  expect_same<Divisions<uint16_t, int16_t>>(kCases, in, out);
+  expect_same<Divisions<uint32_t, int32_t>>(kCases, in, out);
+  expect_same<Divisions<uint64_t, int64_t>>(kCases, in, out);
 }
 
 TEST_F(Shaders, FloatsAndTheirConversions) {
