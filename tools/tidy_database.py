@@ -18,7 +18,7 @@ def main() -> None:
     commands = {
         entry["file"]: entry | {"command": GCC_ONLY.sub("", entry["command"])}
         for entry in json.loads(source.read_text(encoding="utf-8"))
-        if entry["file"].endswith(".cpp") and not NOT_OURS.search(entry["file"])
+        if entry["file"].endswith((".cpp", ".cxx")) and not NOT_OURS.search(entry["file"])
     }
     target.write_text(json.dumps(list(commands.values())), encoding="utf-8")
     print("\n".join(commands))

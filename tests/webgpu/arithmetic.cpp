@@ -18,7 +18,7 @@ struct Integers {
     const auto x = static_cast<S>(a), y = static_cast<S>(b);
     const unsigned n = b % kBits;
     uint64_t* next = out + item * kResults;
-    const auto put = [&](auto... results) { ((*next++ = static_cast<uint64_t>(results)), ...); };
+    const auto put = [&](auto... results) { ((*next++ = static_cast<uint64_t>(+results)), ...); };
     put(U(a + b), U(a - b), U(uint64_t{a} * b), a & b, a | b, a ^ b, U(a << n), a >> n, x >> n);
     put(a < b, x<y, a >= b, x> y, a == b, std::min(a, b), std::max(x, y), x < 0 ? U(0 - a) : a);
     put(std::rotl(a, static_cast<int>(n)), std::rotr(a, static_cast<int>(n)), std::rotl(a, 7),

@@ -32,7 +32,7 @@ std::string float_comparison(CmpInst::Predicate predicate, const std::string& a,
       {CmpInst::FCMP_OEQ, "=="}, {CmpInst::FCMP_ONE, "!="}, {CmpInst::FCMP_OLT, "<"},
       {CmpInst::FCMP_OLE, "<="}, {CmpInst::FCMP_OGT, ">"},  {CmpInst::FCMP_OGE, ">="}};
   // A driver may assume that no float is a NaN, so those are found by their bits.
-  const std::string unordered = text("(is_nan(", a, ")|is_nan(", b, "))");
+  std::string unordered = text("(is_nan(", a, ")|is_nan(", b, "))");
   if (predicate == CmpInst::FCMP_UNO) return unordered;
   if (predicate == CmpInst::FCMP_ORD) return '!' + unordered;
   const std::string plain = text('(', a, ' ', signs.at(CmpInst::getOrderedPredicate(predicate)), ' ', b, ')');
@@ -73,8 +73,8 @@ std::string binary(Instruction::BinaryOps operation, const Scalar& a, const Scal
   Scalar left = filled(a, form.is_signed, code);
   const std::string right =
       Instruction::isShift(operation) ? words_of(b)[0] : filled(b, form.is_signed, code).text;
-  const std::string result = left.bits == 32 && form.sign != nullptr ? text(left.text, form.sign, right)
-                                                                     : call(form.function, left, right);
+  std::string result = left.bits == 32 && form.sign != nullptr ? text(left.text, form.sign, right)
+                                                               : call(form.function, left, right);
   if (left.bits == a.bits) return result;
   left.text = code.let(result);
   return from_words(a, words_of(left));

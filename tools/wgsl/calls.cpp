@@ -5,7 +5,7 @@
 #include <llvm/IR/InstIterator.h>
 
 #include <map>
-#include <optional>
+#include <memory>
 
 #include "error.hpp"
 #include "lower.hpp"
@@ -23,7 +23,7 @@ constexpr uint32_t kReturnWord = 0, kResultWord = 1;
 struct Frame {
   GlobalVariable* start = nullptr;  // stands for the address until that is known
   std::vector<Function*> callees;
-  std::optional<Stretches> stretches;
+  std::unique_ptr<Stretches> stretches;
   uint32_t first_word = 0;
 };
 
@@ -78,7 +78,8 @@ class Machine : IRBuilder<> {
       if (!call->use_empty())
         call->replaceAllUsesWith(read(call->getType(), frames_.at(call->getCalledFunction()), kResultWord));
     }
-    Stretches& stretches = frame.stretches.emplace(function, kResultWord);
+    frame.stretches = std::make_unique<Stretches>(function, kResultWord);
+    Stretches& stretches = *frame.stretches;
     const uint32_t result = words_in(function.getReturnType(), function.getDataLayout());
     stretches.words = std::max(stretches.words, kResultWord + result);
     callees_first_.push_back(&function);

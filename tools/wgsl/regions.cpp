@@ -36,8 +36,9 @@ Regions::Regions(const Module& module, const GlobalVariable& parameters)
   for (const Instruction* instruction : all) {
     const auto* local = dyn_cast<AllocaInst>(instruction);
     if (local == nullptr) continue;
-    if (!local->isStaticAlloca()) refuse("it has an array of variable length");
-    places_[local] = {add(Region::kPrivate, *local->getAllocationSize(layout_)), 0};
+    const auto size = local->getAllocationSize(layout_);
+    if (!local->isStaticAlloca() || !size) refuse("it has an array of variable length");
+    places_[local] = {add(Region::kPrivate, *size), 0};
   }
   for (bool changed = true; changed;) {
     changed = false;

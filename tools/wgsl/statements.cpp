@@ -112,7 +112,7 @@ Scalars Statements::converted(const CastInst& cast) {
 
 std::string Statements::compared(const CmpInst& test) {
   const Scalars a = scalars_of(test.getOperand(0)), b = scalars_of(test.getOperand(1));
-  const std::string first = comparison(test.getPredicate(), a[0], b[0], code_);
+  std::string first = comparison(test.getPredicate(), a[0], b[0], code_);
   if (!test.getOperand(0)->getType()->isPointerTy() || !test.isEquality()) return first;
   return text(first, test.getPredicate() == CmpInst::ICMP_EQ ? '&' : '|',
               comparison(test.getPredicate(), a[1], b[1], code_));
@@ -188,7 +188,7 @@ Scalars Statements::result_of(const Instruction& instruction) {
       result[i].text = text("select(", if_clear[i].text, ',', if_set[i].text, ',', operand(0)[0].text, ')');
   } else if (const auto* call = dyn_cast<CallInst>(&instruction); call != nullptr && result.empty()) {
     code_.line(called(*call), ';');
-  } else if (result.size() != 1) {
+  } else if (result.size() != 1) {  // NOLINT(bugprone-branch-clone): the branches below need one result.
     refuse("WGSL has no", instruction);
   } else if (call != nullptr) {
     result[0].text = called(*call);

@@ -24,6 +24,7 @@ struct RunSwitchModulus {
 
 // The first window on the tables writes every accumulator, and a later one only its own.
 struct StartFromWindow : Start {
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): a kernel has no virtual calls.
   void operator()(size_t row, size_t column) const {
     if (first_table == 0 || table_of(row) < tables.count) Start::operator()(row, column);
   }

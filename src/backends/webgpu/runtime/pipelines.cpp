@@ -10,6 +10,7 @@
 namespace lux::webgpu {
 
 Pipeline compile(Connection& connection, std::string_view source, const char* entry_point, LuxError code) {
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size follows.
   const WGPUShaderSourceWGSL text{{nullptr, WGPUSType_ShaderSourceWGSL}, {source.data(), source.size()}};
   const WGPUShaderModuleDescriptor module_descriptor{&text.chain, {}};
   const Owned<WGPUShaderModule, wgpuShaderModuleRelease> module(

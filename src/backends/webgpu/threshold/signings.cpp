@@ -72,6 +72,7 @@ struct JoinRound : frost::JoinStep<ThreadPoints> {
     return job_of<TableWidth>(i, total);
   }
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): a kernel has no virtual calls.
   void write(size_t i, const Result<uint32_t>& found) const { write_commitment(i, found); }
 };
 
