@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "fixture.hpp"
+#include "support/fork.hpp"
 
 namespace lux::test::bls {
 namespace {
@@ -225,7 +226,7 @@ TEST_P(Bls, AForkedChildUsesTheCpuAndIsRefusedAGpu) {
   std::vector<Signed> items = true_items(12);
   const Bytes expected = falsify(items, {5});
   EXPECT_EQ(verify_batch(items), expected);
-  const pid_t child = fork();
+  const pid_t child = fork_child();
   if (child == 0) {
     alarm(60);
     if (backend() == LUX_BACKEND_CPU) {
@@ -255,7 +256,7 @@ TEST_P(Bls, AChildForkedWhileKeysAreAddedAddsItsOwn) {
     while (!stop.stop_requested()) EXPECT_EQ(add(nullptr), LUX_OK);
   });
   for (int i = 0; i < 100; ++i) {
-    const pid_t child = fork();
+    const pid_t child = fork_child();
     if (child == 0) {
       alarm(60);
       size_t index = 0;

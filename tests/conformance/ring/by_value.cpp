@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "conformance/ring/fixture.hpp"
+#include "support/fork.hpp"
 #include "support/small_stack.hpp"
 
 namespace lux::test::ring {
@@ -169,7 +170,7 @@ TEST_P(Rings, AForkedChildHasItsOwnCache) {
     while (!stop.stop_requested()) lux_ntt_forward(gpu, data.data(), 4, 998244353);
   });
   for (int round = 0; round < 8; ++round) {
-    const pid_t child = fork();
+    const pid_t child = fork_child();
     if (child == 0) {
       alarm(60);
       Words data{1, 2, 3, 4};

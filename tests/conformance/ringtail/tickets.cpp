@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "conformance/ringtail/fixture.hpp"
+#include "support/fork.hpp"
 
 namespace lux::test {
 namespace {
@@ -115,7 +116,7 @@ TEST_P(Ringtail, AForkedChildHasNoneOfTheTickets) {
   const Signing unbound = start(dealt, {1});
   const Items bound = prepare(dealt, {1});
   Items partials;
-  EXPECT_TRUE(holds_in_child(fork, [&] {
+  EXPECT_TRUE(holds_in_child(fork_child, [&] {
     return lux_gpu_set_backend(gpu, LUX_BACKEND_CPU) == LUX_OK &&
            refused(round_two(bound, text, partials), kSign, kUnknown) &&
            refused(bind(unbound.tickets, unbound.first_messages), kBind, kUnknown) &&
@@ -133,7 +134,7 @@ TEST_P(Ringtail, TheSameArgumentsGiveNewRandomnessInAChildToo) {
   void* shared = mmap(nullptr, earlier.size(), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   ASSERT_NE(shared, MAP_FAILED);
   const std::span childs(static_cast<uint8_t*>(shared), earlier.size());
-  EXPECT_TRUE(holds_in_child(fork, [&] {
+  EXPECT_TRUE(holds_in_child(fork_child, [&] {
     lux_gpu_set_backend(gpu, LUX_BACKEND_CPU);
     std::ranges::copy(first_message(), childs.begin());
     return !HasFailure();
@@ -149,10 +150,13 @@ TEST_P(Ringtail, TheSameArgumentsGiveNewRandomnessInAChildToo) {
 
 // The system call runs no handlers, so only the kernel's wiping can make the ticket invalid.
 TEST_P(Ringtail, TheKernelWipesATicketInAChild) {
-  void* page = mmap(nullptr, 1, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  const int status = madvise(page, 1, MADV_WIPEONFORK);
+  auto* page =
+      static_cast<char*>(mmap(nullptr, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  *page = 1;
+  madvise(page, 1, MADV_WIPEONFORK);  // qemu-user accepts it, and does nothing.
+  const bool wipes = holds_in_child(fork_child, [&] { return *page == 0; });
   munmap(page, 1);
-  if (status != 0) GTEST_SKIP() << "this kernel has no MADV_WIPEONFORK";
+  if (!wipes) GTEST_SKIP() << "this kernel has no MADV_WIPEONFORK";
   const Signing signing = start(deal(1, 1), {1});
   EXPECT_TRUE(
       holds_in_child([] { return syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0); },
