@@ -27,8 +27,8 @@ if(NOT LUX_WGSL_TOOL)
   set(LUX_WGSL_TOOL lux_wgsl)
 endif()
 
-# The plugins link a copy of wgpu-native in a directory of their own, which no other program's copy replaces.
-# Windows looks for it beside the plugin.
+# The plugins link a copy of wgpu-native in a directory of their own. On Linux it has a name of its own too, so that
+# no other program's copy replaces it. Windows looks for it beside the plugin.
 if(NOT LUX_WGPU_LIBRARY)
   set(LUX_WGPU_LIBRARY ${lux_webgpu_env}/lib/libwgpu_native${CMAKE_SHARED_LIBRARY_SUFFIX})
 endif()
@@ -36,6 +36,8 @@ cmake_path(GET LUX_WGPU_LIBRARY FILENAME name)
 set(lux_wgpu_path luxgpu/${name}) # from the plugins' directory
 if(WIN32)
   set(lux_wgpu_path ${name})
+elseif(NOT APPLE)
+  set(lux_wgpu_path luxgpu/libluxgpu_wgpu.so)
 endif()
 set(lux_wgpu_copy ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${lux_wgpu_path})
 configure_file(${LUX_WGPU_LIBRARY} ${lux_wgpu_copy} COPYONLY)

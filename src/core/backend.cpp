@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <cmath>
 #include <mutex>
 
 #include "backends/cpu/backend.hpp"
@@ -87,13 +86,9 @@ const LuxBackendPlugin& Backend::table() const {
   return plugin_;
 }
 
-bool Backend::is_worth_starting(LuxOperation operation, double seconds) const {
-  const auto start_seconds = later_entry(runtime(), &LuxRuntimeOps::start_seconds);
-  return start_seconds == nullptr || (forgone_.at(operation) += seconds) >= start_seconds(operation);
-}
-
-void Backend::note_run(LuxOperation operation) const {
-  if (std::atomic<double>& forgone = forgone_.at(operation); forgone != INFINITY) forgone = INFINITY;
+double Backend::start_seconds(LuxOperation operation) const {
+  const auto seconds = later_entry(runtime(), &LuxRuntimeOps::start_seconds);
+  return seconds != nullptr ? seconds(operation) : 0;
 }
 
 void Backend::require_device(int index) const {

@@ -3,8 +3,6 @@
 
 #include <lux/gpu/backend_plugin.h>
 
-#include <array>
-#include <atomic>
 #include <string>
 
 namespace lux::core {
@@ -34,11 +32,8 @@ class Backend {
   const LuxRuntimeOps& runtime() const { return *table().runtime; }
   void require_device(int index) const;
 
-  // For a call of AUTO's that would save `seconds` here: whether such savings have added up to the time of
-  // the operation's first call. So a short program never waits for a compiler, and none waits longer than it
-  // has lost.
-  bool is_worth_starting(LuxOperation operation, double seconds) const;
-  void note_run(LuxOperation operation) const;
+  // About how long the first call of an operation may wait for a compiler.
+  double start_seconds(LuxOperation operation) const;
 
  private:
   explicit Backend(LuxBackend id);
@@ -48,7 +43,6 @@ class Backend {
   int devices_ = 0;
   unsigned forks_at_load_ = 0;
   std::string why_absent_;
-  mutable std::array<std::atomic<double>, 64> forgone_{};  // by operation; infinite once it has run
 };
 
 struct Choice {

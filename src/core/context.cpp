@@ -55,9 +55,9 @@ const LuxGPU::Binding& LuxGPU::binding_for(const lux::core::Choice& choice, int 
   }
   try {
     if (!queue) queue = std::make_shared<lux::core::Queue>(choice.backend, device);
-  } catch (const lux::Error&) {
+  } catch (const lux::Error& error) {
     // The GPU that AUTO picked may be full, or another process's alone.
-    if (!choice.automatic || device != 0) throw;
+    if (!choice.automatic || device != 0 || error.code() == LUX_ERROR_INVALID_ARGUMENT) throw;
     return auto_on_cpu_;
   }
   return *(newest_ = new Binding{queue, choice.automatic, newest_});

@@ -73,7 +73,6 @@ Route route_to(LuxGPU& gpu, const std::shared_ptr<Queue>& queue, LuxOperation op
   const LuxBackendPlugin& table = queue->backend().table();
   require_support(table, operation);
   gpu.record_run(table.backend);
-  queue->backend().note_run(operation);
   return {table, queue};
 }
 

@@ -2,6 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <atomic>
+#include <cmath>
 #include <initializer_list>
 #include <memory>
 
@@ -50,19 +53,26 @@ void require_support(const LuxBackendPlugin& table, LuxOperation operation);
 Route route_to(LuxGPU& gpu, const std::shared_ptr<Queue>& queue, LuxOperation operation);
 
 // Runs where the caller asked, except that AUTO moves a call on host memory to the CPU if the GPU lacks it,
-// if seconds(route) is smaller there, or if the GPU is not yet worth starting.
+// if seconds(route) is smaller there, or until the GPU would have saved such calls the time of its compiler.
 template <class Seconds>
 Route route(LuxGPU* gpu, LuxStream* stream, LuxOperation operation, std::initializer_list<LuxBuffer> buffers,
             const Seconds& seconds) {
+  // For each caller, since an operation's calls have different kernels. Infinite once the GPU has run it.
+  static constinit std::array<std::atomic<double>, 32> all_forgone{};
+  std::atomic<double>& forgone = all_forgone.at(operation);
   const std::shared_ptr<Queue>& asked = queue_of(gpu, stream);
   const Backend& backend = asked->backend();
   const bool movable = gpu->binding().automatic && stream == nullptr && backend.id() != LUX_BACKEND_CPU &&
                        std::ranges::none_of(buffers, on_device);
-  if (!movable) return route_to(*gpu, asked, operation);
-  const std::shared_ptr<Queue>& cpu = cpu_queue();
-  if (!backend.supports(operation)) return route_to(*gpu, cpu, operation);
-  const double saved = seconds(Route{cpu->backend().table(), cpu}) - seconds(Route{backend.table(), asked});
-  return route_to(*gpu, saved > 0 && backend.is_worth_starting(operation, saved) ? asked : cpu, operation);
+  if (movable) {
+    const std::shared_ptr<Queue>& cpu = cpu_queue();
+    if (!backend.supports(operation)) return route_to(*gpu, cpu, operation);
+    const double saved = seconds(Route{cpu->backend().table(), cpu}) - seconds(Route{backend.table(), asked});
+    const bool pays = saved > 0 && (forgone += saved) >= backend.start_seconds(operation);
+    if (!pays) return route_to(*gpu, cpu, operation);
+  }
+  if (backend.id() != LUX_BACKEND_CPU && forgone != INFINITY) forgone = INFINITY;
+  return route_to(*gpu, asked, operation);
 }
 
 }  // namespace lux::core

@@ -1,8 +1,8 @@
 # The WebGPU plugin, and from the same objects the Metal plugin.
 file(GLOB runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
-list(FILTER runtime_sources EXCLUDE REGEX "/memory.cpp$")
+list(FILTER runtime_sources EXCLUDE REGEX "/(memory|driver_check).cpp$")
 add_library(lux_webgpu_runtime OBJECT ${runtime_sources})
-lux_webgpu_sources(lux_webgpu_runtime runtime/memory.cpp)
+lux_webgpu_sources(lux_webgpu_runtime runtime/memory.cpp runtime/driver_check.cpp)
 target_link_libraries(lux_webgpu_runtime PUBLIC lux_internal lux_wgpu ${CMAKE_DL_LIBS})
 
 # The families that this backend has so far.

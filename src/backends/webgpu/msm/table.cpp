@@ -159,9 +159,7 @@ double msm_seconds(LuxQueue* queue, LuxGroup group, size_t count) {
 void plan_bases(Device& device, LuxBaseTable* table, uint64_t budget) {
   const CurveFacts curve = facts_of(table->group);
   const size_t row_bytes = table->count * curve.point_bytes;
-  // Drivers refuse one allocation past 2 or 4 GiB, though wgpu reports a far higher limit.
-  constexpr uint64_t kSureBytes = uint64_t{2} << 30;
-  const size_t most = std::min<uint64_t>({budget, device.buffer_bytes(), kSureBytes}) / row_bytes;
+  const size_t most = std::min<uint64_t>(budget, sure_bytes(device)) / row_bytes;
   table->rows = useful_rows(curve, table->count, table->in_subgroup, most, bucket_memory(device));
   table->data.size = table->rows * row_bytes;
 }

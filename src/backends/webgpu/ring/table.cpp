@@ -1,4 +1,6 @@
 // The ring family's table, and the cutting of a batch of transforms.
+#include <cmath>
+
 #include "backends/webgpu/ring/ring.hpp"
 #include "backends/webgpu/runtime/stage.hpp"
 
@@ -68,6 +70,8 @@ void transform_each(Device& device, const LuxRingTransform* transform, uint64_t*
 }
 
 double seconds(LuxQueue* queue, uint32_t bits, size_t polynomials, size_t steps, size_t host_bytes) {
+  // A product keeps three polynomials under up to four primes in one allocation.
+  if (12 * sizeof(uint64_t) > sure_bytes(queue->device) >> bits) return INFINITY;
   const double all =
       expected_seconds(*queue, static_cast<double>(host_bytes), static_cast<double>(polynomials << bits) / 2,
                        kButterflyCost * bits, 2 * static_cast<double>(steps));

@@ -1,5 +1,7 @@
 #include "backends/webgpu/runtime/device.hpp"
 
+#include <cmath>
+
 #include "backends/webgpu/runtime/pipelines.hpp"
 #include "backends/webgpu/runtime/pool.hpp"
 #include "backends/webgpu/runtime/staging.hpp"
@@ -31,6 +33,7 @@ void Device::finish() { connection.wait(commands.flush()); }
 
 // WebGPU tells no more about an adapter's speed than its kind.
 double expected_seconds(const LuxQueue& queue, double bytes, double threads, double cost, double launches) {
+  if (queue.device.connection.is_lost()) return INFINITY;
   constexpr double kCall = 200e-6, kLaunch = 15e-6, kBytesPerSecond = 10e9, kThreadRate = 0.4e9;
   const double rate = queue.device.connection.adapter.instructions_per_second();
   return kCall + kLaunch * launches + bytes / kBytesPerSecond +

@@ -9,6 +9,10 @@
 
 namespace lux::webgpu {
 
+// The largest allocation that is sure to be allowed. Drivers refuse one past 2 or 4 GiB, though wgpu reports
+// a far higher limit.
+inline size_t sure_bytes(const Device& device) { return std::min(device.buffer_bytes(), size_t{2} << 30); }
+
 // 256-byte aligned. Throws LUX_ERROR_OUT_OF_MEMORY.
 void* allocate(Device& device, size_t size);
 void release(Device& device, void* data) noexcept;

@@ -68,10 +68,14 @@ struct Messages {
     const size_t mean_blocks = bytes_between(items, first, first + count) / count / block_bytes + 2;
     const double cost = kBlockCost * static_cast<double>(std::min<size_t>(mean_blocks, kRoundBlocks));
     const Scratch<typename Round<State>::Saved> saved(stage.device(), rounds > 1 ? count : 0);
+    const auto run = [&](const Round<State>& round, size_t index) {
+      if (index != 0)
+        stage.device().flush();  // One thread makes a round long, however little it costs in all.
+      launch(round, cost);
+    };
     if (count > 1 || rounds == 1 || items.pointers != nullptr) {
       const DeviceItems strings = stage_input(stage, items, first, count);
-      for (size_t i = 0; i < rounds; ++i)
-        launch(Round<State>{strings, 0, i * kRoundBlocks, saved.data()}, cost);
+      for (size_t i = 0; i < rounds; ++i) run({strings, 0, i * kRoundBlocks, saved.data()}, i);
       return;
     }
     const size_t start = items.offsets != nullptr ? items.offsets[first] : first * items.stride;
@@ -79,7 +83,7 @@ struct Messages {
       const size_t begin = i != 0 ? i * step - kMostFraming : 0, end = std::min((i + 1) * step, size);
       Stage part(stage.device());
       const DeviceItems string{part.input(slice(items.data, start + begin, end - begin)), nullptr, size, 0};
-      launch(Round<State>{string, begin, i * kRoundBlocks, saved.data()}, cost);
+      run({string, begin, i * kRoundBlocks, saved.data()}, i);
     }
   }
 };

@@ -1,4 +1,5 @@
 // The plugin's runtime table.
+#include "backends/webgpu/runtime/driver_check.hpp"
 #include "backends/webgpu/runtime/memory.hpp"
 #include "backends/webgpu/runtime/pool.hpp"
 
@@ -29,7 +30,12 @@ void device_info(int index, LuxDeviceInfo* info) {
   info->max_workgroup_size = static_cast<int>(adapter.limits.maxComputeInvocationsPerWorkgroup);
 }
 
-void queue_create(int index, LuxQueue** queue) { *queue = new LuxQueue{index, Device::get(index)}; }
+void queue_create(int index, LuxQueue** queue) {
+  Device& device = Device::get(index);
+  if (device.is_software()) require_long_loops(device);
+  *queue = new LuxQueue{index, device};
+}
+
 void queue_sync(LuxQueue* queue) { queue->device.finish(); }
 
 void queue_destroy(LuxQueue* queue) {
