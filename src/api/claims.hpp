@@ -114,7 +114,9 @@ inline LuxError verify_pointed(const char* function, LuxGPU* gpu, const Scheme& 
       claims.commitments = pointed_items(given.commitments, count, scheme.commitment_bytes, "commitments");
     }
     claims.context = describe(given.context.data(), given.context.size(), LUX_MEMORY_HOST);
-    claims.verdicts = describe(&not_null(given.results, "results"), count, LUX_MEMORY_HOST);
+    not_null(given.results, "results");
+    std::vector<uint8_t> verdicts(count);  // The results may lie over an item.
+    claims.verdicts = describe(verdicts.data(), count, LUX_MEMORY_HOST);
     verify(gpu, nullptr, scheme, claims);
 
     // The backend read zeros for a NULL item, and those may verify.
@@ -123,10 +125,11 @@ inline LuxError verify_pointed(const char* function, LuxGPU* gpu, const Scheme& 
       for (const LuxItems* items :
            {&claims.keys, &claims.messages, &claims.signatures, &claims.commitments}) {
         for (size_t i = begin; i < end && items->pointers != nullptr; ++i) {
-          if (items->pointers[i] == nullptr) given.results[i] = false;
+          if (items->pointers[i] == nullptr) verdicts[i] = 0;
         }
       }
     });
+    std::memcpy(given.results, verdicts.data(), count);
   });
   if (status != LUX_OK && given.results != nullptr && count <= PTRDIFF_MAX / scheme.signature_bytes) {
     std::memset(given.results, 0, count);

@@ -2,8 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 
 #include "common/items.hpp"
+#include "common/wiped.hpp"
+#include "core/allocation.hpp"
 #include "core/route.hpp"
 #include "core/runs.hpp"
 
@@ -55,6 +58,30 @@ inline LuxItems present_items(const uint8_t* const* pointers, size_t count, size
   const size_t missing = std::find(pointers, pointers + count, nullptr) - pointers;
   require(missing == count, name, "[", missing, "] is NULL");
   return items;
+}
+
+enum class Results : uint8_t { kPublic, kSecret };
+
+// Has write(items) make `count` results, and only then copies them to the pointers of `outputs`, which may
+// therefore lie over any input. A failure leaves public outputs, and zeroes secret ones.
+template <class Write>
+void write_last(const LuxItems& outputs, size_t count, Results kind, const Write& write) {
+  const size_t size = outputs.size, grain = divide_up(size_t{256} << 10, size);
+  std::optional<LuxAllocation> room;
+  try {
+    room.emplace(cpu_queue(), LUX_MEMORY_HOST, count * size);
+    write(dense_items(describe(room->data(), count * size, LUX_MEMORY_HOST), count));
+  } catch (...) {
+    if (kind == Results::kPublic) throw;
+    if (room) wipe(room->data(), count * size);
+    for (size_t i = 0; i < count; ++i) std::memset(output_at(outputs, i), 0, size);
+    throw;
+  }
+  uint8_t* const results = bytes_of(room->buffer());
+  parallel_ranges(count, grain, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) std::memcpy(output_at(outputs, i), results + i * size, size);
+    if (kind == Results::kSecret) wipe(results + begin * size, (end - begin) * size);
+  });
 }
 
 }  // namespace lux::core

@@ -62,7 +62,11 @@ void msm(LuxGPU* gpu, LuxGroup group, LuxScalars scalars, LuxPoints points, size
       route(gpu, stream, LUX_OP_MSM, {scalars.data, points.data, result}, [&](const Route& candidate) {
         return candidate.table.msm->msm_seconds(candidate.handle(), group, count);
       });
-  check(where.table.msm->msm(where.handle(), group, scalars, points, count, result));
+  // A device may write its sum before the host hears of a bad point.
+  std::vector<uint8_t> sum(on_device(result) ? result.size : 0);
+  const LuxBuffer on_host = sum.empty() ? result : describe(sum.data(), sum.size(), LUX_MEMORY_HOST);
+  check(where.table.msm->msm(where.handle(), group, scalars, points, count, on_host));
+  if (!sum.empty()) check(where.table.runtime->copy(where.handle(), result, on_host));
 }
 
 // It also refuses points off the curve, so the index is the lowest of either kind.

@@ -54,10 +54,12 @@ void check_gadget(uint32_t levels, uint32_t base_log, uint64_t q, const char* le
 }
 
 FheParams::FheParams(const LuxFheParams* params) : LuxFheParams(not_null(params, "params")) {
+  constexpr uint32_t kMostKeyBits = 1U << 24;
   require(n != 0, "params->n is 0");
+  require(n <= kMostKeyBits, "params->n ", n, " is more than 2^24");
   require(k != 0, "params->k is 0");
   check_degree(N, "params->N");
-  require(uint64_t{k} * N < UINT32_MAX, "params->k ", k, " is too large: k N overflows");
+  require(uint64_t{k} * N <= kMostKeyBits, "params->k ", k, " is too large: k N is more than 2^24");
   check_gadget(levels, base_log, 0, "params->levels", "params->base_log");
   check_gadget(switch_levels, switch_base_log, 0, "params->switch_levels", "params->switch_base_log");
   require(message_bits >= 1 && message_bits < 32 && messages() <= N / 2, "params->message_bits ",

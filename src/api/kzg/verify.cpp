@@ -76,8 +76,8 @@ bool holds(const Steps& steps, const Claim& claim) {
 
 LuxError lux_kzg_verify(LuxGPU* gpu, const void* commitment, const void* proof, const void* point,
                         const void* value, const void* srs_g2, bool* result, LuxCurve curve) {
-  if (result != nullptr) *result = false;
-  return guard(__func__, [&] {
+  bool verdict = false;
+  const LuxError status = guard(__func__, [&] {
     const Queue& queue = *queue_of(gpu, nullptr);
     check_pairing_curve(curve);
     const Claim claim{curve,
@@ -86,11 +86,13 @@ LuxError lux_kzg_verify(LuxGPU* gpu, const void* commitment, const void* proof, 
                       checked_array(queue, g2_of(curve), srs_g2, LUX_POINTS_AFFINE, 1, "srs_g2"),
                       checked_scalar(point, "point"),
                       checked_scalar(value, "value")};
-    bool& verdict = not_null(result, "result");
+    not_null(result, "result");
     const Steps steps(
         route(gpu, nullptr, LUX_OP_PAIRING, {}, [&](const Route& where) { return claim.seconds(where); }),
         {LUX_OP_CURVE, LUX_OP_MSM});
     verdict = curve == LUX_CURVE_BN254 ? holds<math::Bn254G1, math::Bn254G2>(steps, claim)
                                        : holds<math::Bls12381G1, math::Bls12381G2>(steps, claim);
   });
+  if (result != nullptr) *result = verdict;
+  return status;
 }

@@ -1,8 +1,6 @@
 #include <lux/gpu/plugin/lattice.h>
 #include <lux/gpu/signature/post_quantum.h>
 
-#include <cstring>
-
 #include "api/items.hpp"
 
 using namespace lux;
@@ -21,11 +19,7 @@ void decapsulate(LuxGPU* gpu, LuxStream* stream, const LuxCapsules& capsules) {
               });
     check(where.table.lattice->mlkem_decapsulate(where.handle(), &capsules));
   } catch (...) {
-    if (secrets.pointers == nullptr) {
-      clear_verdicts(gpu, stream, secrets.data, capsules.count, secrets.size);
-    } else {
-      for (size_t i = 0; i < capsules.count; ++i) std::memset(output_at(secrets, i), 0, secrets.size);
-    }
+    clear_verdicts(gpu, stream, secrets.data, capsules.count, secrets.size);
     throw;
   }
 }
@@ -63,10 +57,13 @@ LuxError lux_gpu_mlkem_decapsulate_batch(LuxGPU* gpu, const uint8_t* const* secr
   return guard(__func__, [&] {
     not_null(gpu, "gpu");
     if (count == 0) return;
-    decapsulate(
-        gpu, nullptr,
-        {count, present_items(secret_keys, count, lux_mlkem_key_bytes(LUX_MLKEM_768), "secret_keys"),
-         present_items(ciphertexts, count, lux_mlkem_ciphertext_bytes(LUX_MLKEM_768), "ciphertexts"),
-         LUX_MLKEM_768, present_items(shared_secrets, count, LUX_MLKEM_SECRET_BYTES, "shared_secrets")});
+    const LuxItems keys =
+        present_items(secret_keys, count, lux_mlkem_key_bytes(LUX_MLKEM_768), "secret_keys");
+    const LuxItems texts =
+        present_items(ciphertexts, count, lux_mlkem_ciphertext_bytes(LUX_MLKEM_768), "ciphertexts");
+    write_last(present_items(shared_secrets, count, LUX_MLKEM_SECRET_BYTES, "shared_secrets"), count,
+               Results::kSecret, [&](const LuxItems& secrets) {
+                 decapsulate(gpu, nullptr, {count, keys, texts, LUX_MLKEM_768, secrets});
+               });
   });
 }

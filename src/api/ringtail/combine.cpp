@@ -10,7 +10,7 @@ namespace {
 
 class Combination final : public Equations {
  public:
-  Combination(const uint8_t* const* partials, size_t threshold, uint8_t* const* signatures, size_t count)
+  Combination(const uint8_t* const* partials, size_t threshold, const LuxItems& signatures, size_t count)
       : partials_(partials), threshold_(threshold), signatures_(signatures), norms_(count) {}
 
   // Refuses partial signatures that do not belong together.
@@ -40,7 +40,7 @@ class Combination final : public Equations {
     }
     for (size_t i = 0; i < kColumns * kDegree; ++i) z[i] = residue(static_cast<int64_t>(z[i]));
     norms_[item] = squared_norm(z);
-    auto& signature = view<Signature>(signatures_[item]);
+    auto& signature = view<Signature>(output_at(signatures_, item));
     signature.tag = Signature::kTag;
     signature.challenge = challenge_digest(key_digest, agreed(item).message, agreed(item).h);
     write_residues(signature.z, z);
@@ -49,7 +49,7 @@ class Combination final : public Equations {
 
   // Delta makes the challenge right by construction, so the norm is all that a verifier could refuse.
   void close(size_t item, const Bytes32&, const uint64_t* result) override {
-    auto& delta = view<Signature>(signatures_[item]).delta;
+    auto& delta = view<Signature>(output_at(signatures_, item)).delta;
     add_rounded(agreed(item).h, -1, result, delta);
     require(norms_[item] + squared_norm(delta) <= kNormBound, "the partial_sigs of item ", item,
             " do not sum to a valid signature");
@@ -62,7 +62,7 @@ class Combination final : public Equations {
 
   const uint8_t* const* partials_;
   size_t threshold_;
-  uint8_t* const* signatures_;
+  LuxItems signatures_;
   std::vector<__uint128_t> norms_;  // of z
 };
 
@@ -82,16 +82,18 @@ LuxError lux_gpu_ringtail_combine_batch(LuxGPU* gpu, const uint8_t* const* parti
     require(threshold >= 1 && threshold <= LUX_RINGTAIL_MAX_SIGNERS, "threshold ", threshold,
             " is not from 1 to ", LUX_RINGTAIL_MAX_SIGNERS);
     present_items(partial_sigs, byte_size(count, threshold, "count"), sizeof(Partial), "partial_sigs");
-    present_items(combined_sigs, count, sizeof(Signature), "combined_sigs");
+    const LuxItems outputs = present_items(combined_sigs, count, sizeof(Signature), "combined_sigs");
     for (size_t i = 0; lagrange_coeffs != nullptr && i < threshold; ++i) {
       require(lagrange_coeffs[i] == 1, "lagrange_coeffs[", i,
               "] is not 1: the signers have applied their coefficients");
     }
-    Combination batch(partial_sigs, threshold, combined_sigs, count);
-    parallel_ranges(count, divide_up(64, threshold), [&](size_t begin, size_t end) {
-      for (size_t item = begin; item < end; ++item) batch.check(item);
+    write_last(outputs, count, Results::kPublic, [&](const LuxItems& signatures) {
+      Combination batch(partial_sigs, threshold, signatures, count);
+      parallel_ranges(count, divide_up(64, threshold), [&](size_t begin, size_t end) {
+        for (size_t item = begin; item < end; ++item) batch.check(item);
+      });
+      const bool one_key = same_bytes(batch.key(0), batch.key(count - 1));  // a guess, for the estimate
+      batch.solve(Engine(gpu, Equations::work(count, one_key ? 1 : count)), count);
     });
-    const bool one_key = same_bytes(batch.key(0), batch.key(count - 1));  // a guess, for the estimate
-    batch.solve(Engine(gpu, Equations::work(count, one_key ? 1 : count)), count);
   });
 }

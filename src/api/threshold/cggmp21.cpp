@@ -80,7 +80,7 @@ LuxError lux_gpu_cggmp21_partial_sign_batch(LuxGPU* gpu, const uint8_t* const* i
   return guard(__func__, [&] {
     not_null(gpu, "gpu");
     if (count == 0) return;
-    Value r, digest;  // copies, since a share may overwrite them
+    Value r, digest;
     LuxCggmp21Task task{.count = count,
                         .secrets = present_items(inputs, count, LUX_CGGMP21_SECRET_BYTES, "inputs"),
                         .digests = shared_item(host_array(digest)),
@@ -91,7 +91,8 @@ LuxError lux_gpu_cggmp21_partial_sign_batch(LuxGPU* gpu, const uint8_t* const* i
     std::memcpy(digest.data(), inputs[0] + LUX_CGGMP21_SECRET_BYTES, digest.size());
 
     const Route where = route(gpu, nullptr, LUX_OP_CGGMP21, {}, cpu_first);
-    try {
+    const LuxItems outputs = task.shares;
+    write_last(outputs, count, Results::kSecret, [&](const LuxItems& shares) {
       parallel_ranges(count, 8192, [&](size_t begin, size_t end) {
         for (size_t i = begin; i < end; ++i) {
           require(std::memcmp(inputs[i] + LUX_CGGMP21_SECRET_BYTES, digest.data(), digest.size()) == 0,
@@ -99,10 +100,8 @@ LuxError lux_gpu_cggmp21_partial_sign_batch(LuxGPU* gpu, const uint8_t* const* i
                   "] has another message hash than inputs[0]: with one r_x, that would give the key away");
         }
       });
+      task.shares = shares;
       sign(where, task, "inputs");
-    } catch (...) {
-      for (size_t i = 0; i < count; ++i) std::memset(partial_sigs[i], 0, kScalarBytes);
-      throw;
-    }
+    });
   });
 }

@@ -34,8 +34,8 @@ inline void require_apart(std::initializer_list<NamedBuffer> outputs,
 // The estimate for route() of a call that does too little to send its data, or its secrets, to a GPU.
 inline double cpu_first(const Route& candidate) { return candidate.table.backend == LUX_BACKEND_CPU ? 0 : 1; }
 
-// Two items, the earlier first, that have the same public key_of(i) and for which conflict(a, b) holds. Its
-// negation must be an equivalence. The table's hash is seeded, so chosen keys cannot slow it.
+// The first two items, the earlier first, that have the same public key_of(i) and for which conflict(a, b)
+// holds. Its negation must be an equivalence. The table's hash is seeded, so chosen keys cannot slow it.
 template <class KeyOf, class Conflict>
 std::optional<std::pair<size_t, size_t>> find_conflict(size_t count, const KeyOf& key_of,
                                                        const Conflict& conflict) {
@@ -54,16 +54,19 @@ std::optional<std::pair<size_t, size_t>> find_conflict(size_t count, const KeyOf
       if (key_of(held - 1) == key) return held - 1;
     }
   };
-  std::atomic<size_t> found{count};
+  std::atomic<bool> found = false;
   parallel_ranges(count, 2048, [&](size_t begin, size_t end) {
     for (size_t item = begin; item < end; ++item) {
-      if (const size_t other = first_with_key(item); other != item && conflict(other, item))
-        lower_to(found, item);
+      if (const size_t other = first_with_key(item); other != item && conflict(other, item)) found = true;
     }
   });
-  if (found == count) return std::nullopt;
-  const size_t item = found, other = first_with_key(item);
-  return std::pair(std::min(item, other), std::max(item, other));
+  if (!found) return std::nullopt;
+  // Again in order, since the threads' race decides which pair they meet.
+  std::ranges::fill(slots, 0);
+  for (size_t item = 0;; ++item) {
+    if (const size_t other = first_with_key(item); other != item && conflict(other, item))
+      return std::pair(other, item);
+  }
 }
 
 }  // namespace lux::core

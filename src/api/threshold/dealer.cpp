@@ -89,13 +89,16 @@ LuxError lux_frost_deal(LuxBuffer secret, size_t threshold, size_t signers, LuxB
 
 LuxError lux_frost_verify_key_share(LuxBuffer key_share, LuxBuffer polynomial, size_t threshold,
                                     bool* valid) {
-  return guard_contextless(__func__, [&] {
-    not_null(valid, "valid") = false;
+  bool verdict = false;
+  const LuxError status = guard_contextless(__func__, [&] {
+    not_null(valid, "valid");
     require(threshold != 0, "threshold is 0");
     key_share = host_argument(key_share, 1, LUX_FROST_KEY_SHARE_BYTES, "key_share");
     polynomial = host_argument(polynomial, threshold, kPointBytes, "polynomial", "threshold");
     secret_ranges(1, 1, [&](size_t, size_t) {
-      *valid = lies_on(bytes_of(key_share), bytes_of(polynomial), threshold);
+      verdict = lies_on(bytes_of(key_share), bytes_of(polynomial), threshold);
     });
   });
+  if (valid != nullptr) *valid = verdict;
+  return status;
 }

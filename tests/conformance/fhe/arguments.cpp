@@ -84,7 +84,9 @@ TEST_P(TfheArguments, Parameters) {
   spoiled("->N", [](auto& p) { p.N = 12; });
   spoiled("->k", [](auto& p) { p.k = 0; });
   spoiled("->k", [](auto& p) { p.k = 1U << 29; });
-  spoiled("overflows", [](auto& p) { p.k = p.n = 1U << 28; });
+  spoiled("params->n", [](auto& p) { p.n = (1U << 24) + 1; });
+  spoiled("params->k", [](auto& p) { p.k = (1U << 24) / p.N + 1; });
+  spoiled("overflows", [](auto& p) { p.n = 1U << 24, p.k = (1U << 24) / p.N; });
   spoiled("->levels", [](auto& p) { p.levels = 9; });
   spoiled("->switch_base_log", [](auto& p) { p.switch_base_log = 0; });
   spoiled("message_bits", [](auto& p) { p.message_bits = 0; });
