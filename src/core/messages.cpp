@@ -37,7 +37,8 @@ void check(LuxError status) {
   if (status == LUX_OK) return;
   const std::string reason = backend_reason[0] != '\0' ? backend_reason.data() : "the backend gave no reason";
   backend_reason[0] = '\0';
-  throw Error(status, reason);
+  const bool is_known = status > LUX_OK && status <= LUX_ERROR_NOT_SUPPORTED;
+  throw Error(is_known ? status : LUX_ERROR_KERNEL_FAILED, reason);
 }
 
 }  // namespace lux::core

@@ -6,6 +6,7 @@
 #include <sstream>
 #include <vector>
 
+#include "backends/entry.hpp"
 #include "common/error.hpp"
 #include "common/host.hpp"
 #include "common/shared_library.hpp"
@@ -86,6 +87,10 @@ LuxBackendPlugin load_plugin(LuxBackend backend, const char* name) {
   if (table.backend != backend) refuse(path, " is the plugin of another backend");
   if (table.supports == nullptr || table.runtime == nullptr || table.runtime->size < kLeastRuntimeSize) {
     refuse(path, " has an incomplete table");
+  }
+  for (int each = 0; each <= LUX_OP_RINGTAIL; ++each) {
+    if (table.supports(LuxOperation(each)) && !has_family(table, LuxOperation(each)))
+      refuse(path, " has an incomplete table: it claims operation ", each, ", and lacks its family");
   }
   return table;
 }

@@ -29,11 +29,12 @@ static LuxError do_nothing(LuxQueue* queue) {
   return LUX_OK;
 }
 
+/* Or marks all valid, and then fails with a code that does not exist. */
 static LuxError reject_all(LuxQueue* queue, LuxBuffer signatures, size_t count, uint32_t flags,
                            LuxBuffer addresses, LuxBuffer public_keys) {
   (void)queue, (void)signatures, (void)count, (void)flags, (void)public_keys;
-  memset(addresses.data, 0, addresses.size);
-  return LUX_OK;
+  memset(addresses.data, has_fault("breaks"), addresses.size);
+  return has_fault("breaks") ? (LuxError)77 : LUX_OK;
 }
 
 /* Each call saves a little over a second, and the first would take two and a half. */
@@ -48,7 +49,8 @@ static double start_seconds(int operation) {
 }
 
 static bool supports(LuxOperation operation) {
-  if (has_fault("slow-start")) return operation == LUX_OP_ECRECOVER;
+  if (has_fault("slow-start") || has_fault("breaks") || has_fault("boasts"))
+    return operation == LUX_OP_ECRECOVER;
   return has_fault("early-tensors") && operation == LUX_OP_TENSOR;
 }
 
@@ -69,7 +71,7 @@ const LuxBackendPlugin* lux_gpu_backend_init(const LuxHostServices* host) {
   }
   static const LuxSignatureOps signature = {
       .size = sizeof signature, .ecrecover = reject_all, .ecrecover_seconds = recovery_seconds};
-  if (has_fault("slow-start")) {
+  if (has_fault("slow-start") || has_fault("breaks")) {
     table.size = offsetof(LuxBackendPlugin, curve);
     table.signature = &signature;
   }

@@ -49,6 +49,12 @@ TEST_F(Plugins, AreFoundBesideAMovedLibrary) {
 }
 
 #ifdef LUX_HAS_SIGNATURE
+TEST_F(Plugins, AFailureHasAKnownCodeAndLeavesNoVerdict) {
+  add_mock("lib");
+  EXPECT_EQ(moved("MOCK_FAULT=breaks", LUX_BACKEND_CUDA, "recover"),
+            (Lines{"cuda", "error 5: lux_gpu_ecrecover_batch: the backend gave no reason"}));
+}
+
 TEST_F(Plugins, AutoWaitsForACompilerOnlyOnceThatPays) {
   add_mock("lib");
   EXPECT_EQ(moved("MOCK_FAULT=slow-start", LUX_BACKEND_AUTO, "recover recover recover recover"),
@@ -89,6 +95,7 @@ TEST_F(Plugins, AWrongTableIsRefused) {
   expect_absent("MOCK_FAULT=abi", "has plugin ABI 2, and this library needs ABI 1");
   expect_absent("MOCK_FAULT=backend", "the plugin of another backend");
   expect_absent("MOCK_FAULT=incomplete", "incomplete table");
+  expect_absent("MOCK_FAULT=boasts", "incomplete table");
   expect_absent("MOCK_FAULT=full", "the mock device is full");
 }
 
@@ -135,7 +142,7 @@ TEST_F(Plugins, WithoutItsLibraryOrAnAdapterWebGpuSaysWhy) {
     EXPECT_PRED2(contains, moved("VK_DRIVER_FILES=/dev/null", LUX_BACKEND_DAWN).at(0), cause);
   };
   fs::copy_file(build_root() / plugin, root / plugin);
-  expect_no_webgpu("libwgpu_native.so");
+  expect_no_webgpu("libluxgpu_wgpu.so");
   fs::copy(build_root() / "lib/luxgpu", root / "lib/luxgpu");
   expect_no_webgpu("adapter was found");
 }

@@ -45,7 +45,8 @@ static void recover(void) {
   LuxEcrecoverInput input = {.r = {[31] = 1}, .s = {1}};
   LuxEcrecoverOutput output;
   const LuxError status = lux_gpu_ecrecover_batch(gpu, &input, &output, 1);
-  if (status == LUX_OK) printf("%d on %s: ", output.valid, lux_backend_name(lux_gpu_last_backend(gpu)));
+  if (status == LUX_OK || output.valid != 0)
+    printf("%d on %s: ", output.valid, lux_backend_name(lux_gpu_last_backend(gpu)));
   report(status);
 #endif
 }
