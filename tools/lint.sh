@@ -18,6 +18,8 @@ sources "${native[@]}" | xargs -0 "$bin/clang-format" --dry-run --Werror
 "$bin/ruff" check --quiet .
 sources '*.py' '*.pyi' ':!python/tests' | xargs -0 "$1/../python/bin/mypy" --no-error-summary
 
+"$bin/python" -B tools/abi/abi.py "$bin/clang-22"
+
 # Each host source once: the CPU kernels as their widest level compiles them, and without GCC's own flags.
 database=$build/tidy
 mkdir -p "$database"
