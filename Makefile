@@ -22,7 +22,7 @@ build = cmake --preset $(1) --log-level=NOTICE $(2) && cmake --build --preset $(
 environment = cmake -DNAME=$(1) -DLUX_DEPS_DIR=.deps -P cmake/Environment.cmake
 
 .NOTPARALLEL:
-.PHONY: all demo tests test test-webgpu test-all test-aarch64 windows test-windows bench bundle calls-table \
+.PHONY: all demo tests test test-webgpu test-safety test-all test-aarch64 windows test-windows bench bundle calls-table abi \
         install dist format lint clean
 
 all:
@@ -55,6 +55,10 @@ test: tests
 # Every WebGPU test on lavapipe, under the adapter's limits and under the default ones.
 test-webgpu: tests
 	ctest --preset webgpu
+
+# Every call under bad arguments, corrupted data, failures and load, in the long form.
+test-safety: tests
+	LUX_LONG_TESTS=1 ctest --preset test -R '^safety$$'
 
 # Cross builds, whose tools docs/platforms.md names.
 test-aarch64:
@@ -89,6 +93,10 @@ bundle: tests
 
 calls-table: tests
 	.deps/oracles/bin/python -B tools/calls_table/table.py build docs/calls.md
+
+abi:
+	$(call environment,dev)
+	.deps/dev/bin/python -B tools/abi/abi.py .deps/dev/bin/clang-22 --record
 
 format:
 	$(call environment,dev)

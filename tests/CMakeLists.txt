@@ -117,6 +117,7 @@ endif()
 # The luxgpu command.
 add_subdirectory(cli)
 add_subdirectory(runtime)
+add_subdirectory(safety)
 if(lux_webgpu)
   include(Lavapipe)
   add_subdirectory(webgpu)
