@@ -16,10 +16,11 @@ std::atomic<ptrdiff_t> blocks = 0;
 
 void* allocate(size_t size, size_t alignment) {
   void* data = lux_test_fails(Resource::kHostMemory) ? nullptr : memalign(alignment, size);
-  if (data == nullptr) throw std::bad_alloc();
-  blocks.fetch_add(1, std::memory_order_relaxed);
+  if (data != nullptr) blocks.fetch_add(1, std::memory_order_relaxed);
   return data;
 }
+
+void* present(void* data) { return data != nullptr ? data : throw std::bad_alloc(); }
 
 void release(void* data) {
   if (data != nullptr) blocks.fetch_sub(1, std::memory_order_relaxed);
@@ -45,8 +46,13 @@ bool lux_test_fails(Resource resource) {
 
 #pragma GCC visibility push(default)
 
-void* operator new(size_t size) { return allocate(size, alignof(max_align_t)); }
-void* operator new(size_t size, std::align_val_t alignment) { return allocate(size, size_t(alignment)); }
+void* operator new(size_t size) { return present(allocate(size, alignof(max_align_t))); }
+void* operator new(size_t size, const std::nothrow_t&) noexcept {
+  return allocate(size, alignof(max_align_t));
+}
+void* operator new(size_t size, std::align_val_t alignment) {
+  return present(allocate(size, size_t(alignment)));
+}
 void operator delete(void* data) noexcept { release(data); }
 void operator delete(void* data, size_t) noexcept { release(data); }
 void operator delete(void* data, std::align_val_t) noexcept { release(data); }
