@@ -41,7 +41,9 @@ def declarations(clang: str) -> Iterator[str]:
             yield f"{name}: " + " ".join(f"{each['type']['qualType']} {each['name']};" for each in fields)
         for each in children(node, "EnumConstantDecl"):
             yield f"{each['name']}: {name} {children(each, 'ConstantExpr')[0]['value']}"
-    for name, value in re.findall(r"^#define (LUX_\S+) (\S.*)$", clang_output(clang, "-E", "-dM"), re.MULTILINE):
+    for name, value in re.findall(
+        r"^#define (LUX_\S+) (\S.*)$", clang_output(clang, "-E", "-dM"), re.MULTILINE
+    ):
         if not FREE.match(name):
             yield f"{name}: {value}"
 
