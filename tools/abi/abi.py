@@ -30,7 +30,7 @@ def children(node: dict[str, Any], kind: str) -> list[dict[str, Any]]:
 
 
 def declarations(clang: str) -> Iterator[str]:
-    """A line for each function, structure, enumerator and macro. The order and types of fields fix a layout."""
+    """A line for each function, structure, enumerator and macro. A structure's fields fix its layout."""
     for node in json.loads(clang_output(clang, "-fsyntax-only", "-Xclang", "-ast-dump=json"))["inner"]:
         name = node.get("name", "")
         if not name.lower().startswith("lux"):
