@@ -98,7 +98,7 @@ Pointer Call::items(Role role, const Bytes& bytes, size_t count, bool of_words) 
   auto& pointers = *keep(std::vector<uint8_t*>(count));
   for (size_t i = 0; start != nullptr && i < count; ++i) pointers[i] = start + i * (bytes.size() / count);
   if (choose({{"a NULL item", Expect::kAnything}})) pointers.back() = nullptr;
-  return {object(pointers.data())};
+  return {static_cast<void*>(object(pointers.data()))};
 }
 
 }  // namespace lux::test

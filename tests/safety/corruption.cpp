@@ -14,7 +14,7 @@ std::vector<Bytes> edge_numbers() {
   for (const LuxGroup id :
        {LUX_GROUP_BLS12_381_G1, LUX_GROUP_BN254_G1, LUX_GROUP_SECP256K1, LUX_GROUP_ED25519}) {
     for (const Number& modulus : {Group::of(id).prime, Group::of(id).order}) {
-      const size_t size = modulus.bit_length() > 256 ? 48 : 32;
+      const int size = modulus.bit_length() > 256 ? 48 : 32;
       const Number half = (modulus - 1) * Number(2).inverse(modulus) % modulus;
       for (const Number& base : {Number(1), half, modulus, 2 * modulus}) {
         for (const Number& value : {base - 1, base, base + 1}) {
